@@ -1,0 +1,13 @@
+//! Everything Fettle does, apart from drawing a window or printing to a terminal.
+//!
+//! The modules are floors, and imports point down; `docs/architecture.md` has the map. Both programs enter
+//! through [`api`] and speak in the types of [`model`].
+
+pub mod model;
+
+mod os;
+mod settings;
+mod store;
+
+pub use os::Home;
+pub use settings::{RunnerSettings, Settings};

@@ -1,0 +1,34 @@
+//! The words that every floor and both programs share. Nothing here touches the disk.
+
+mod change;
+mod error;
+mod event;
+mod files;
+mod history;
+mod ids;
+mod knob;
+mod path;
+mod run;
+mod runner;
+mod step;
+mod window;
+
+pub use change::*;
+pub use error::*;
+pub use event::*;
+pub use files::*;
+pub use history::*;
+pub use ids::*;
+pub use knob::*;
+pub use path::*;
+pub use run::*;
+pub use runner::*;
+pub use step::*;
+pub use window::*;
+
+/// Milliseconds since the Unix epoch.
+pub type Timestamp = i64;
+
+pub fn now() -> Timestamp {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Timestamp)
+}

@@ -1,0 +1,46 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{ProjectPath, RunRecord, Timestamp};
+
+/// The project that the window shows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct OpenProject {
+    pub root: PathBuf,
+    pub name: String,
+    /// Such as `http://localhost:4817`. A page's address is this, a slash and its percent-encoded path.
+    pub origin: String,
+    pub pages: Vec<ProjectPath>,
+    /// The page to show first; `None` where the project has none.
+    pub page: Option<ProjectPath>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct RecentProject {
+    pub root: PathBuf,
+    pub name: String,
+    pub opened_at: Timestamp,
+    /// The folder was moved or deleted.
+    pub missing: bool,
+}
+
+/// News for the window.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Notice {
+    /// Another project was opened, or this one's pages changed.
+    Project { project: Option<OpenProject> },
+    /// These runs, of any project, are new or changed, or have new steps.
+    Runs { runs: Vec<RunRecord> },
+    /// The open project's history changed.
+    History,
+    /// Files that the preview loaded changed. Read the knobs again whatever it asks for.
+    Files {
+        /// More than stylesheets and knob values changed.
+        reload: bool,
+        /// To swap in place.
+        stylesheets: Vec<ProjectPath>,
+    },
+}

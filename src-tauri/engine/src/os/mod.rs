@@ -1,0 +1,18 @@
+//! All platform code.
+
+mod bell;
+mod files;
+mod home;
+mod lock;
+
+pub use bell::*;
+pub use files::*;
+pub use home::*;
+pub use lock::*;
+
+use crate::model::{Error, Result};
+
+/// Runs disk-bound work off the async threads.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}

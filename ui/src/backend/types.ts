@@ -1,0 +1,339 @@
+// Generated from the engine's types by `./dev types`.
+
+/**
+ * What went wrong and what to do next, in sentences that a designer can act on.
+ */
+export type ApiError = { code: ErrorCode, message: string, 
+/**
+ * The next step. A command stands between backticks.
+ */
+fix: string | null, 
+/**
+ * The files that the error is about.
+ */
+paths?: Array<ProjectPath>, };
+
+export type ChangeKind = "modified" | "created" | "deleted";
+
+export type ChangedFile = { path: ProjectPath, kind: ChangeKind, };
+
+/**
+ * The one declaration of a custom property that a knob drives.
+ */
+export type CssBinding = { 
+/**
+ * Such as `--air`.
+ */
+property: string, 
+/**
+ * The stylesheet, or the page for an inline `<style>`.
+ */
+file: ProjectPath, selector: string, 
+/**
+ * The at-rules around the rule, outermost first, such as `@media (min-width: 40em)`.
+ */
+conditions: Array<string>, 
+/**
+ * What follows a slider's number in the CSS, such as `px`; often empty.
+ */
+unit: string, };
+
+export type DiffLine = { kind: LineKind, 
+/**
+ * Without its line ending.
+ */
+text: string, };
+
+/**
+ * One thing that Fettle wrote to a project. It can be undone alone.
+ */
+export type Entry = { id: EntryId, kind: EntryKind, title: string, undone: boolean, at: number, changes: Array<ChangedFile>, 
+/**
+ * It holds content of the person's own that was displaced, so it is never pruned.
+ */
+pinned: boolean, };
+
+/**
+ * A history entry. The entry that a run made has that run's id.
+ */
+export type EntryId = string;
+
+export type EntryKind = "apply" | "save" | "forced" | "recovery";
+
+/**
+ * What a front end may branch on. It never branches on wording.
+ */
+export type ErrorCode = "bad_input" | "not_found" | "wrong_status" | "conflict" | "too_large" | "settings" | "runner_missing" | "runner_signed_out" | "runner_over_quota" | "runner_failed" | "timed_out" | "interrupted" | "nothing_changed" | "invalid_result" | "disk" | "database" | "internal";
+
+/**
+ * A change as people read it.
+ */
+export type FileDiff = { path: ProjectPath, kind: ChangeKind, 
+/**
+ * What the lines cannot show, such as "Binary file" or "Now executable".
+ */
+note: string | null, hunks: Array<Hunk>, };
+
+/**
+ * Why a result waits for a person.
+ */
+export type Hold = { "type": "conflict", paths: Array<ProjectPath>, 
+/**
+ * Why Merge both is not on offer; `None` where it is.
+ */
+merge_obstacle: string | null, } | { "type": "review", 
+/**
+ * A sentence each, such as "It deletes old.css."
+ */
+reasons: Array<string>, };
+
+export type Hunk = { 
+/**
+ * The numbers, from 1, of the hunk's first line before and after.
+ */
+old_start: number, new_start: number, lines: Array<DiffLine>, };
+
+/**
+ * What a run is for: a prompt plus a validator.
+ */
+export type Kind = "tweak";
+
+/**
+ * A control that a page offers.
+ */
+export type Knob = { name: string, label: string, 
+/**
+ * The value in the source.
+ */
+value: KnobValue, 
+/**
+ * The value that it is turned to, where that differs.
+ */
+draft: KnobValue | null, unit: string | null, group: string | null, 
+/**
+ * `None` for a knob that only the running page is known to declare.
+ */
+file: ProjectPath | null, source: KnobSource, css: CssBinding | null, 
+/**
+ * Why Save cannot write it, such as a computed default; `None` where it can.
+ */
+unsavable: string | null, } & ({ "type": "slider", min: number, max: number, step: number, } | { "type": "select", options: Array<string>, } | { "type": "color" } | { "type": "toggle" } | { "type": "text" });
+
+export type KnobSource = "declared";
+
+export type KnobValue = boolean | number | string;
+
+export type LineKind = "same" | "removed" | "added";
+
+/**
+ * News for the window.
+ */
+export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "history" } | { "type": "files", 
+/**
+ * More than stylesheets and knob values changed.
+ */
+reload: boolean, 
+/**
+ * To swap in place.
+ */
+stylesheets: Array<ProjectPath>, };
+
+/**
+ * The project that the window shows.
+ */
+export type OpenProject = { root: string, name: string, 
+/**
+ * Such as `http://localhost:4817`. A page's address is this, a slash and its percent-encoded path.
+ */
+origin: string, pages: Array<ProjectPath>, 
+/**
+ * The page to show first; `None` where the project has none.
+ */
+page: ProjectPath | null, };
+
+/**
+ * A page's knobs, and what is wrong with the entries that could not become one.
+ */
+export type PageKnobs = { knobs: Array<Knob>, problems: Array<ApiError>, };
+
+/**
+ * What a run's events add up to so far.
+ */
+export type Progress = { 
+/**
+ * What the agent is doing now, such as "Editing index.html".
+ */
+activity: string | null, usage: Usage, };
+
+/**
+ * A path inside a project: relative, joined by `/`, with no `.` or `..` part.
+ *
+ * That stops a name from climbing out. It cannot stop a link on disk from leading out, so whoever opens
+ * the path checks for that.
+ */
+export type ProjectPath = string;
+
+export type RecentProject = { root: string, name: string, opened_at: number, 
+/**
+ * The folder was moved or deleted.
+ */
+missing: boolean, };
+
+/**
+ * A person's answer to a hold.
+ */
+export type Resolution = "merge" | "regenerate" | "apply" | "discard";
+
+/**
+ * What an undo or a redo did.
+ */
+export type Reversal = { entry: Entry, 
+/**
+ * Empty where the files already were that way.
+ */
+changes: Array<ChangedFile>, 
+/**
+ * The entry that keeps what force overwrote.
+ */
+forced: EntryId | null, };
+
+export type RunId = string;
+
+/**
+ * One durable unit of work. People know it as a job.
+ */
+export type RunRecord = { id: RunId, kind: Kind, status: Status, 
+/**
+ * The one that ran; until then the one that was asked for, if any.
+ */
+runner: Runner | null, model: string | null, title: string, project: string, spec: RunSpec, created_at: number, started_at: number | null, finished_at: number | null, 
+/**
+ * The result, once there is one, whether or not it was applied.
+ */
+changes: Array<ChangedFile>, 
+/**
+ * The names of the knobs that the result adds.
+ */
+added_knobs: Array<string>, hold: Hold | null, error: ApiError | null, progress: Progress, 
+/**
+ * Cancel was asked for, and the worker is ending the runner.
+ */
+cancelling: boolean, };
+
+export type RunSpec = { kind: Kind, 
+/**
+ * `None` leaves it to the settings.
+ */
+runner: Runner | null, model: string | null, title: string | null, guidance: string | null, page: ProjectPath | null, 
+/**
+ * What the person asked for. A tweak without one is Ideas.
+ */
+request: string | null, };
+
+export type Runner = "claude" | "codex";
+
+export type RunnerSettings = { 
+/**
+ * `None` means the one on the PATH.
+ */
+binary: string | null, model: string | null, 
+/**
+ * Pay with an API key from the environment even when an account is signed in.
+ */
+prefer_api_key: boolean, };
+
+/**
+ * Whether a runner could take a run now.
+ */
+export type RunnerStatus = { runner: Runner, label: string, binary: string | null, version: string | null, 
+/**
+ * Who will pay, in words.
+ */
+account: string | null, 
+/**
+ * How the agent is confined, in words.
+ */
+sandbox: string | null, 
+/**
+ * Why it cannot be used, with the command that fixes it; `None` where it is ready.
+ */
+problem: ApiError | null, };
+
+export type Settings = { 
+/**
+ * `None` means the first one that is ready.
+ */
+runner: Runner | null, tweak_timeout_seconds: number, 
+/**
+ * How many jobs may run at once, over all projects.
+ */
+parallel_jobs: number, 
+/**
+ * Merge a conflict without asking, where the merge is clean and still validates.
+ */
+merge_when_clean: boolean, store_limit_mb: number, claude: RunnerSettings, codex: RunnerSettings, };
+
+/**
+ * The room that Fettle's data folder takes, in bytes.
+ */
+export type Space = { 
+/**
+ * History, results and transcripts.
+ */
+store: number, store_limit: number, 
+/**
+ * Copies of projects, kept so that the next job starts at once.
+ */
+shadows: number, };
+
+export type Status = "queued" | "preparing" | "running" | "validating" | "conflict" | "review" | "applying" | "applied" | "undone" | "failed" | "cancelled";
+
+/**
+ * One row of a run's transcript. It keeps its `index` while its body changes.
+ */
+export type Step = { 
+/**
+ * Counts from 0 without gaps.
+ */
+index: number, at: number, 
+/**
+ * The task of the helper agent that it belongs to; `None` for the main agent and for Fettle.
+ */
+agent: string | null, } & ({ "type": "assistant_message", text: string, streaming: boolean, } | { "type": "tool_card", kind: ToolKind, 
+/**
+ * Such as "Edit" or "List the stylesheets".
+ */
+title: string, 
+/**
+ * The project path, pattern or command.
+ */
+target: string | null, preview: string | null, diff: Array<Hunk>, status: StepStatus, } | { "type": "status_row", status: Status | null, text: string, } | { "type": "error_row", error: ApiError, retrying: boolean, } | { "type": "agent_row", task: string, summary: string | null, waited_for: boolean, status: StepStatus, });
+
+export type StepPage = { 
+/**
+ * In order of index.
+ */
+steps: Array<Step>, 
+/**
+ * How many steps the run has in all.
+ */
+total: number, revision: number, };
+
+/**
+ * Which steps to read. Page by `from`; follow a live run by passing the last page's `revision` back.
+ */
+export type StepQuery = { from: number, limit: number, 
+/**
+ * Only steps that were made or changed after this revision; 0 for all.
+ */
+changed_after: number, };
+
+export type StepStatus = "running" | "done" | "failed" | "stopped";
+
+export type ToolKind = "read" | "search" | "edit" | "write" | "command" | "other";
+
+export type Usage = { input_tokens: number | null, output_tokens: number | null, 
+/**
+ * How much of the model's context window the conversation fills.
+ */
+context_tokens: number | null, context_window: number | null, cost_usd: number | null, };
