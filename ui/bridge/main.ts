@@ -1,0 +1,1 @@
+if (window.parent !== window) window.parent.postMessage({ type: "ready" }, "*");

@@ -1,0 +1,26 @@
+import react from "@vitejs/plugin-react";
+import { build, defineConfig, type Plugin } from "vite";
+
+export default defineConfig({
+  plugins: [react(), bridge()],
+  // The app's content security policy has no room for assets that are inlined as data URLs.
+  build: { emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+});
+
+/** Adds `bridge.js` to the output: one classic script, since it must run before a page's own. */
+function bridge(): Plugin {
+  return {
+    name: "bridge",
+    apply: "build",
+    async generateBundle() {
+      const built = await build({
+        configFile: false,
+        logLevel: "warn",
+        build: { write: false, lib: { entry: "bridge/main.ts", formats: ["iife"], name: "bridge" } },
+      });
+      const [result] = [built].flat();
+      if (!result || !("output" in result)) this.error("The bridge's build gave no output.");
+      this.emitFile({ type: "asset", fileName: "bridge.js", source: result.output[0].code });
+    },
+  };
+}
