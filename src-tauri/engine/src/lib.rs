@@ -5,7 +5,9 @@
 
 pub mod model;
 
+mod knobs;
 mod os;
+mod page;
 mod settings;
 mod store;
 

@@ -1,0 +1,63 @@
+//! The places in a file that a Save may write, named so that they can be found again after other edits.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::declared;
+use crate::model::ProjectPath;
+use crate::page::css::Sheet;
+use crate::page::{Language, Source};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Slot {
+    /// Unique in the file, and the same when other text moves. History keeps these, so their form is fixed.
+    pub key: String,
+    pub range: Range<usize>,
+}
+
+/// Each declared knob's literal value and each custom property's value, in order and without overlap.
+pub fn slots(path: &ProjectPath, bytes: &[u8]) -> Vec<Slot> {
+    if Language::of(path).is_some() { slots_in(&Source::new(path, bytes)) } else { Vec::new() }
+}
+
+pub(super) fn slots_in(source: &Arc<Source>) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for block in source.blocks().filter(|_| source.is_utf8) {
+        if !block.is_style() {
+            let literals = declared::literals(&block).into_iter();
+            slots.extend(literals.map(|(name, range)| Slot { key: format!("knob {name}"), range }));
+        } else if block.text().contains("--") {
+            for declaration in Sheet::read(&block).declarations {
+                // A formatter may respace a selector or change its quotes.
+                let rule = [&block.conditions[..], &declaration.conditions, &declaration.selectors].concat();
+                let rule = rule.join("{").replace([' ', '"', '\''], "");
+                slots.push(Slot {
+                    key: format!("css {rule} {}", declaration.property),
+                    range: declaration.value,
+                });
+            }
+        }
+    }
+    slots.sort_by_key(|slot| slot.range.start);
+    let mut counts = HashMap::new();
+    for slot in &mut slots {
+        let count = counts.entry(slot.key.clone()).and_modify(|count| *count += 1).or_insert(1_usize);
+        slot.key = format!("{} #{count}", slot.key);
+    }
+    slots
+}
+
+/// `bytes` with each range replaced. The ranges may come in any order, and must not overlap.
+pub fn splice(bytes: &[u8], mut edits: Vec<(Range<usize>, &[u8])>) -> Vec<u8> {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let mut spliced = Vec::with_capacity(bytes.len());
+    let mut copied = 0;
+    for (range, text) in edits {
+        spliced.extend_from_slice(&bytes[copied..range.start]);
+        spliced.extend_from_slice(text);
+        copied = range.end;
+    }
+    spliced.extend_from_slice(&bytes[copied..]);
+    spliced
+}

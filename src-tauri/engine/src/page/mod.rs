@@ -1,0 +1,119 @@
+//! HTML, CSS and JavaScript as a browser reads them, with the byte range of everything that may be edited.
+
+pub mod css;
+mod html;
+mod links;
+pub mod script;
+mod source;
+#[cfg(test)]
+pub mod tests;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+pub use source::{Block, Language, Source, has_word};
+use source::{Link, Part};
+
+use crate::model::{Error, ErrorCode, Files, ProjectPath, Result};
+
+/// A page with the local scripts and stylesheets that it loads. A script or a stylesheet may be a page too.
+#[derive(Default)]
+pub struct Page {
+    /// The page first. Each file is here once.
+    pub sources: Vec<Arc<Source>>,
+    /// In the order in which a browser applies them: what is imported comes before what imports it.
+    pub blocks: Vec<Block>,
+    /// Every local file that is referred to, there or not, except those that only a `url()` names.
+    pub linked: Vec<ProjectPath>,
+    seen: HashSet<ProjectPath>,
+}
+
+/// The local scripts, stylesheets, imports, images and fonts of a page. They need not exist.
+pub fn loads(files: &dyn Files, page: &ProjectPath) -> Result<Vec<ProjectPath>> {
+    let Page { blocks, mut linked, mut seen, .. } = Page::read(files, page)?;
+    for block in blocks.iter().filter(|block| block.is_style()) {
+        let urls = css::Sheet::read(block).urls;
+        let paths = urls.iter().filter_map(|url| block.source.resolve(url));
+        linked.extend(paths.filter(|path| seen.insert(path.clone())));
+    }
+    Ok(linked)
+}
+
+impl Page {
+    pub fn read(files: &dyn Files, path: &ProjectPath) -> Result<Self> {
+        let bytes = files.read(path)?.ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, format!("There is no page {path} in this project."))
+                .with_fix("Check the name, or choose another page.")
+                .with_paths(vec![path.clone()])
+        })?;
+        let mut page = Self::default();
+        page.seen.insert(path.clone());
+        page.follow(files, Source::new(path, &bytes));
+        Ok(page)
+    }
+
+    /// Adds a file that the page reaches in a way that cannot be followed, such as through a bundler's alias.
+    pub fn include(&mut self, files: &dyn Files, path: &ProjectPath) {
+        if self.seen.insert(path.clone())
+            && let Some(source) = open(files, path)
+        {
+            self.follow(files, source);
+        }
+    }
+
+    /// Walks depth first with a list of its own, since a chain of imports may be of any length.
+    fn follow(&mut self, files: &dyn Files, source: Arc<Source>) {
+        let mut pending = self.enter(source, &[]);
+        while let Some(step) = pending.pop() {
+            match step {
+                Step::Apply(block) => self.blocks.push(block),
+                Step::Load(from, link) => {
+                    let Some(path) = links::target(files, &from, &link) else { continue };
+                    if !self.seen.insert(path.clone()) {
+                        continue;
+                    }
+                    if link.is_code()
+                        && let Some(source) = open(files, &path)
+                    {
+                        pending.extend(self.enter(source, &link.conditions));
+                    }
+                    self.linked.push(path);
+                }
+            }
+        }
+    }
+
+    /// What a file asks for, last first.
+    fn enter(&mut self, source: Arc<Source>, conditions: &[String]) -> Vec<Step> {
+        let load = |link: Link, outer: &[String]| {
+            Step::Load(source.clone(), Link { conditions: [outer, &link.conditions].concat(), ..link })
+        };
+        let mut steps = Vec::new();
+        for part in &source.parts {
+            match part {
+                Part::Link(link) => steps.push(load(link.clone(), conditions)),
+                Part::Code(code) => {
+                    let block = Block::new(&source, code, conditions);
+                    let imports =
+                        if block.is_style() { css::imports(&block) } else { script::imports(&block) };
+                    steps.extend(imports.into_iter().map(|link| load(link, &block.conditions)));
+                    steps.push(Step::Apply(block));
+                }
+            }
+        }
+        steps.reverse();
+        self.sources.push(source);
+        steps
+    }
+}
+
+enum Step {
+    Load(Arc<Source>, Link),
+    Apply(Block),
+}
+
+/// A file that cannot be read is passed over, as a browser passes over it.
+fn open(files: &dyn Files, path: &ProjectPath) -> Option<Arc<Source>> {
+    Language::of(path)?;
+    Some(Source::new(path, &files.read(path).ok()??))
+}
