@@ -5,6 +5,7 @@
 
 pub mod model;
 
+mod kinds;
 mod knobs;
 mod os;
 mod page;

@@ -1,6 +1,157 @@
 //! What knobs a page has, and the text that saves a value. Nothing here touches the disk.
 
+mod binding;
 mod declared;
+mod entry;
+mod fallback;
 mod slots;
+#[cfg(test)]
+mod tests;
+mod value;
 
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use binding::Cascade;
+pub use declared::FUNCTION;
+pub use fallback::with_fallback;
 pub use slots::{Slot, slots, splice};
+pub use value::{check, describe, is_same, parse};
+
+use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};
+use crate::page::script::{MOST_TOKENS, Unreadable};
+use crate::page::{Block, Page, Source};
+
+/// Reads a page's knobs. `live` is what the running page passed to `dc_set_props`, merged by name; it fills in
+/// what the source leaves to be computed.
+pub fn read(page: &Page, live: Option<&serde_json::Value>) -> Reading {
+    let mut reading = declared::read(page, live);
+    binding::bind(page, &mut reading);
+    reading
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub knobs: Vec<Found>,
+    pub problems: Vec<Problem>,
+}
+
+/// A knob, with the places where its value is written.
+pub struct Found {
+    pub knob: Knob,
+    /// What its entry says. The knob's own value is the stylesheet's, where it is bound to one.
+    pub default: KnobValue,
+    /// The custom property that its entry names.
+    pub property: Option<String>,
+    literal: Option<Place>,
+    declaration: Option<Place>,
+}
+
+/// Why an entry, or a whole script, gives no knob.
+pub struct Problem {
+    pub knob: Option<String>,
+    /// A sentence that stays the same when other text moves.
+    pub text: String,
+    pub fix: &'static str,
+    place: Option<Place>,
+}
+
+#[derive(Clone)]
+struct Place {
+    source: Arc<Source>,
+    range: Range<usize>,
+}
+
+impl Reading {
+    pub fn find(&self, name: &str) -> Option<&Found> {
+        self.knobs.iter().find(|found| found.knob.name == name)
+    }
+}
+
+impl Found {
+    /// What a Save writes to give the knob this value: its literal, and its declaration where it has one.
+    pub fn writes(&self, value: &KnobValue) -> Result<Vec<SlotValue>> {
+        if let Some(reason) = &self.knob.unsavable {
+            let message = format!("“{}” cannot be saved. {reason}", self.knob.label);
+            return Err(
+                Error::new(ErrorCode::BadInput, message).with_paths(self.knob.file.iter().cloned().collect())
+            );
+        }
+        let value = check(&self.knob, value)?;
+        let literal =
+            self.literal.iter().map(|place| place.write(declared::literal_for(&value, place.text())));
+        let declarations = self.declaration.iter().zip(&self.knob.css);
+        literal
+            .chain(declarations.map(|(place, css)| place.write(value::to_css(&value, &css.unit))))
+            .collect()
+    }
+
+    /// Names where the knob is declared, for a sentence.
+    pub fn place(&self) -> Option<String> {
+        self.literal.as_ref().map(Place::to_string)
+    }
+
+    /// The first reason stands.
+    fn forbid_saving(&mut self, reason: String) {
+        self.knob.unsavable.get_or_insert(reason);
+    }
+}
+
+impl Problem {
+    pub fn unreadable(block: &Block, cause: Unreadable) -> Self {
+        let (at, text, fix) = match cause {
+            Unreadable::Syntax { at, message } => {
+                (at, format!("A script has a syntax error: {message}."), "Correct the script.")
+            }
+            Unreadable::TooLarge => (
+                block.range.start,
+                format!("A script is too large to read: it has over {MOST_TOKENS} words and signs."),
+                "Declare the knobs in a script of their own.",
+            ),
+        };
+        Self { knob: None, text, fix, place: Some(Place::at(block, at)) }
+    }
+
+    pub fn file(&self) -> Option<&ProjectPath> {
+        self.place.as_ref().map(|place| &place.source.path)
+    }
+
+    pub fn to_error(&self) -> Error {
+        let place = self.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        Error::new(ErrorCode::BadInput, format!("{place}{}", self.text))
+            .with_fix(self.fix)
+            .with_paths(self.file().into_iter().cloned().collect())
+    }
+}
+
+impl Place {
+    fn new(block: &Block, range: Range<usize>) -> Self {
+        Self { source: block.source.clone(), range }
+    }
+
+    fn at(block: &Block, offset: usize) -> Self {
+        Self::new(block, offset..offset)
+    }
+
+    fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    fn write(&self, text: String) -> Result<SlotValue> {
+        let slot = slots::slots_in(&self.source).into_iter().find(|slot| slot.range == self.range);
+        let slot = slot.ok_or_else(|| Error::internal(format_args!("no value stands in {self}")))?;
+        Ok(SlotValue { path: self.source.path.clone(), slot: slot.key, text })
+    }
+
+    /// Why this place cannot be written.
+    fn obstacle(&self) -> Option<String> {
+        let path = &self.source.path;
+        (!self.source.is_utf8).then(|| format!("{path} is not UTF-8 text. Save it as UTF-8 in your editor."))
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.source.place(self.range.start))
+    }
+}

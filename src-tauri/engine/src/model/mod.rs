@@ -32,3 +32,13 @@ pub type Timestamp = i64;
 pub fn now() -> Timestamp {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Timestamp)
 }
+
+/// `text` on one line, cut to `limit` characters with an ellipsis.
+pub fn one_line(text: &str, limit: usize) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}

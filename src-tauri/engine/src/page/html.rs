@@ -5,6 +5,9 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use super::css;
 use super::source::{Code, Language, Link, Part, Role};
 
+/// The types of script that run once the page has been read.
+const DEFERRED: [&str; 3] = ["module", "text/babel", "text/jsx"];
+
 #[derive(Default)]
 pub struct Markup {
     pub(super) parts: Vec<Part>,
@@ -68,7 +71,8 @@ impl Reader<'_> {
         self.markup.styled_attributes.extend(values.filter(|value| value.contains("(--")).map(String::from));
         self.markup.parts.extend(assets(tag).into_iter().map(|url| Part::Link(Link::new(url, Role::Asset))));
 
-        let code = |language| Code { range: end..end, language, conditions: conditions(tag) };
+        let is_deferred = keyword(tag, "type").is_some_and(|kind| DEFERRED.contains(&kind.as_str()));
+        let code = |language| Code { range: end..end, language, conditions: conditions(tag), is_deferred };
         let lang = keyword(tag, "lang").filter(|_| self.language == Language::Component);
         match tag.name.as_slice() {
             b"template" if !is_empty => self.templates += 1,
@@ -102,7 +106,7 @@ fn named(lang: String) -> Option<Language> {
 /// `None` for data, such as JSON or a template.
 fn script_language(tag: &StartTag<usize>) -> Option<Language> {
     match keyword(tag, "type").unwrap_or_default().as_str() {
-        "" | "module" | "text/babel" | "text/jsx" => Some(Language::JavaScript),
+        kind if kind.is_empty() || DEFERRED.contains(&kind) => Some(Language::JavaScript),
         kind if kind.ends_with("javascript") || kind.ends_with("ecmascript") => Some(Language::JavaScript),
         _ => None,
     }

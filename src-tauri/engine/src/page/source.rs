@@ -38,6 +38,8 @@ pub struct Block {
     pub language: Language,
     /// What the way in which it is loaded makes it depend on, written as at-rules: `@media print`.
     pub conditions: Vec<String>,
+    /// It is a `<script type="module">` or the like, which runs after the plain scripts below it.
+    pub is_deferred: bool,
 }
 
 pub(super) enum Part {
@@ -49,6 +51,7 @@ pub(super) struct Code {
     pub range: Range<usize>,
     pub language: Language,
     pub conditions: Vec<String>,
+    pub is_deferred: bool,
 }
 
 #[derive(Clone)]
@@ -75,7 +78,8 @@ impl Source {
             Some(language @ (Language::Html | Language::Component)) => html::read(&text, language),
             Some(language) => {
                 let start = text.len() - text.trim_start_matches('\u{feff}').len();
-                let code = Code { range: start..text.len(), language, conditions: Vec::new() };
+                let code =
+                    Code { range: start..text.len(), language, conditions: Vec::new(), is_deferred: false };
                 html::Markup { parts: vec![Part::Code(code)], ..Default::default() }
             }
             None => html::Markup::default(),
@@ -131,7 +135,13 @@ impl Language {
 impl Block {
     pub(super) fn new(source: &Arc<Source>, code: &Code, outer: &[String]) -> Self {
         let conditions = [outer, &code.conditions].concat();
-        Self { source: source.clone(), range: code.range.clone(), language: code.language, conditions }
+        Self {
+            source: source.clone(),
+            range: code.range.clone(),
+            language: code.language,
+            conditions,
+            is_deferred: code.is_deferred,
+        }
     }
 
     pub fn text(&self) -> &str {

@@ -1,0 +1,42 @@
+//! What a run is for. A kind is a prompt plus a validator.
+
+mod tweak;
+
+use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunSpec};
+
+pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
+    match spec.kind {
+        Kind::Tweak => tweak::prompt(spec, files),
+    }
+}
+
+/// What to call a run that was given no title.
+pub fn title(spec: &RunSpec) -> String {
+    match spec.kind {
+        Kind::Tweak => tweak::title(spec),
+    }
+}
+
+/// Judges a result by its files alone. Judging an amended result again asks for no more amendments.
+pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
+    match spec.kind {
+        Kind::Tweak => tweak::validate(spec, result),
+    }
+}
+
+pub struct Candidate<'a> {
+    pub before: &'a dyn Files,
+    pub after: &'a dyn Files,
+    pub changed: &'a [ProjectPath],
+    /// Files or folders that the runner edited outside the run's scope. Those edits are not in `after`.
+    pub outside: &'a [ProjectPath],
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Accepted {
+    /// Whole files to apply in place of the runner's, such as a page with the fallback added.
+    pub amendments: Vec<(ProjectPath, Vec<u8>)>,
+    pub added_knobs: Vec<String>,
+    /// Sentences for the transcript.
+    pub notes: Vec<String>,
+}

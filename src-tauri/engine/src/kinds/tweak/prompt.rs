@@ -1,0 +1,94 @@
+//! What the runner is told: the standing rules, the task, and enough about the page to start at once.
+
+use serde_json::{Value, json};
+
+use super::{filled, page_path, request};
+use crate::knobs::{self, Found};
+use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
+use crate::page::{Language, Page, Source};
+
+const MOST_FILES_LISTED: usize = 40;
+
+pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
+    let path = page_path(spec)?;
+    let page = Page::read(files, path)?;
+    let refuse = |reason: &str, fix: &str| {
+        Err(Error::new(ErrorCode::BadInput, format!("{path} {reason}."))
+            .with_fix(fix)
+            .with_paths(vec![path.clone()]))
+    };
+    if Language::of(path).is_none() {
+        return refuse("cannot hold knobs", "Choose an HTML page, a component, a script or a stylesheet.");
+    }
+    if page.sources.first().is_some_and(|source| !source.is_utf8) {
+        return refuse("is not UTF-8 text", "Save it as UTF-8 in your editor, then try again.");
+    }
+
+    let mut sections = vec![match request(spec) {
+        Some(request) => format!("{}\n{}", include_str!("described.md"), fenced(request)),
+        None => include_str!("ideas.md").trim_end().to_owned(),
+    }];
+    if let Some(guidance) = filled(&spec.guidance) {
+        sections.push(format!(
+            "## The designer's guidance\n\nFollow it within the rules.\n\n{}",
+            fenced(guidance)
+        ));
+    }
+    sections.extend([files_section(&page), knobs_section(&page)]);
+    Ok(Prompt { system: include_str!("rules.md").to_owned(), user: sections.join("\n\n") + "\n" })
+}
+
+fn files_section(page: &Page) -> String {
+    let mut lines: Vec<String> =
+        page.sources.iter().take(MOST_FILES_LISTED).map(|it| file_line(it)).collect();
+    if let Some(more @ 1..) = page.sources.len().checked_sub(MOST_FILES_LISTED) {
+        lines.push(format!("and {more} more"));
+    }
+    let lead =
+        "The first file is the page. The rest are the local scripts and stylesheets that it loads, in order.";
+    format!("## The page\n\n{lead}\n\n{}", fenced(&lines.join("\n")))
+}
+
+fn file_line(source: &Source) -> String {
+    let (size, lines) = (source.text.len(), source.text.lines().count().max(1));
+    let is_library = |part: &str| matches!(part, "vendor" | "vendors" | "node_modules" | "bower_components");
+    let caution = if source.path.as_str().split('/').any(is_library) || source.path.name().contains(".min.") {
+        "; a library or minified: do not edit"
+    } else if !source.is_utf8 {
+        "; not UTF-8: do not edit"
+    } else if source.text.contains("# sourceMappingURL=") {
+        "; compiled: do not edit"
+    } else if size > 60_000 || (size > 10_000 && size / lines > 500) {
+        "; large: search it, do not read it whole"
+    } else {
+        ""
+    };
+    format!("{} ({} KB, {lines} lines{caution})", source.path, size.div_ceil(1000))
+}
+
+fn knobs_section(page: &Page) -> String {
+    let reading = knobs::read(page, None);
+    let broken = reading.problems.iter().filter_map(|problem| problem.knob.as_ref());
+    let entries = reading.knobs.iter().map(summary).chain(broken.map(|name| json!({ "name": name })));
+    let lines: Vec<String> = entries.map(|entry| entry.to_string()).collect();
+    let list = if lines.is_empty() { "None.".to_owned() } else { fenced(&lines.join("\n")) };
+    format!("## Knobs that the page already has\n\n{list}")
+}
+
+fn summary(Found { knob, property, .. }: &Found) -> Value {
+    let mut summary = json!({ "name": knob.name, "label": knob.label });
+    let rest = json!({ "value": knob.value, "css": property, "group": knob.group, "file": knob.file });
+    for part in [json!(knob.control), rest] {
+        for (key, value) in part.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+            summary[key] = value.clone();
+        }
+    }
+    summary
+}
+
+/// The fence is longer than any in the text, so that nothing in the text can close it.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{text}\n{fence}")
+}

@@ -1,0 +1,70 @@
+//! Keeps a page working in a browser where nothing defines `dc_set_props`.
+
+use std::sync::Arc;
+
+use super::{FUNCTION, splice};
+use crate::page::script::{self, Uses};
+use crate::page::{Block, Language, Source};
+
+const COMMENT: &str = "// Outside Fettle, knobs keep their saved values.";
+
+/// Save keeps each `value` up to date, so a script that applies what the call returns paints the saved look.
+const SCRIPT: &str = "\
+GLOBAL.dc_set_props ||= (knobs) => {
+  const props = (GLOBAL.props ||= {});
+  for (const name in knobs) props[name] = knobs[name].value;
+  return props;
+};";
+
+const TYPED_SCRIPT: &str = "\
+GLOBAL.dc_set_props ||= (knobs) => {
+  const props = (GLOBAL.props ||= {});
+  for (const [name, knob] of Object.entries(knobs)) props[name] = knob.value;
+  return props;
+};";
+
+/// Several files may each declare these, since they declare them alike.
+const TYPES: [&str; 2] = [
+    "var props: Record<string, any>;",
+    "var dc_set_props: (knobs: Record<string, Record<string, unknown>>) => Record<string, any>;",
+];
+
+/// The file with a fallback before each script's first call. `None` where no script lacks one.
+pub fn with_fallback(source: &Arc<Source>) -> Option<Vec<u8>> {
+    let mut additions = Vec::new();
+    for block in source.blocks().filter(|_| source.is_utf8) {
+        let uses = script::uses(&block, FUNCTION).unwrap_or_default();
+        let is_defined = uses.assigned_at.is_some() || uses.declared_at.is_some();
+        let prologue = uses.calls.iter().map(|call| call.prologue).min().filter(|_| !is_defined);
+        additions.extend(prologue.map(|at| (at, lay_out(&fallback(&block, &uses), &source.text, at))));
+        // A deferred script runs too late to define the function for the scripts below it.
+        if (is_defined || prologue.is_some()) && !block.is_deferred {
+            break;
+        }
+    }
+    let edits: Vec<_> = additions.iter().map(|(at, text)| (*at..*at, text.as_bytes())).collect();
+    (!edits.is_empty()).then(|| splice(source.text.as_bytes(), edits))
+}
+
+fn fallback(block: &Block, uses: &Uses) -> String {
+    let is_component = Language::of(&block.source.path) == Some(Language::Component);
+    let is_module = uses.is_module || is_component;
+    // A module may also be run on a server, which has no window.
+    let global = if is_module { "globalThis" } else { "window" };
+    let [props, function] = TYPES;
+    let script = match (block.language, is_module) {
+        (Language::JavaScript, _) => SCRIPT.to_owned(),
+        (_, true) => format!("declare global {{\n  {props}\n  {function}\n}}\n{TYPED_SCRIPT}"),
+        (_, false) => format!("declare {props}\ndeclare {function}\n{TYPED_SCRIPT}"),
+    };
+    format!("{COMMENT}\n{}\n", script.replace("GLOBAL", global))
+}
+
+/// `lines` as they go in at `at`: with the file's line endings, and indented like what stands there.
+fn lay_out(lines: &str, file: &str, at: usize) -> String {
+    let ending = if file.contains("\r\n") { "\r\n" } else { "\n" };
+    let before = file[..at].rsplit('\n').next().unwrap_or_default();
+    let indent = if before.trim().is_empty() { before } else { "" };
+    let step = if indent.starts_with('\t') { "\t" } else { "  " };
+    lines.replace("  ", step).replace('\n', &format!("{ending}{indent}"))
+}
