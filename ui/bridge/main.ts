@@ -1,1 +1,65 @@
-if (window.parent !== window) window.parent.postMessage({ type: "ready" }, "*");
+// Runs in every frame of the window, before the frame's own scripts.
+
+import { connect } from "./connection";
+import { cssDriver } from "./css";
+import { focusedTextField, shortcutFor } from "./keys";
+import { pageProps } from "./props";
+import type { ToPage } from "./protocol";
+import { restoreScroll, watchScroll } from "./scroll";
+import { swapStylesheets } from "./stylesheets";
+
+const isPreview =
+  window.parent !== window && window.parent === window.top && /^https?:$/.test(location.protocol);
+if (isPreview) start();
+
+function start() {
+  const props = pageProps(window, report);
+  const css = cssDriver();
+  const scrollOffsets = watchScroll();
+  const send = connect(receive, () => {
+    send({ type: "arrived", pathname: location.pathname });
+    if (props.hasDeclarations()) report();
+  });
+  let typedInto: EventTarget | undefined;
+
+  // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
+  Object.defineProperty(window, "dc_set_props", { configurable: true, get: () => props.declare, set() {} });
+
+  addEventListener("input", (event) => (typedInto = event.composedPath()[0]), true);
+  addEventListener(
+    "keydown",
+    (event) => {
+      const shortcut = event.isTrusted && shortcutFor(event, focusedTextField() !== null);
+      if (!shortcut) return;
+      event.preventDefault();
+      send({ type: "shortcut", shortcut });
+    },
+    true,
+  );
+
+  function report() {
+    send({ type: "declared", json: props.declarationsAsJson() });
+  }
+
+  function receive(message: ToPage) {
+    switch (message.type) {
+      case "set":
+        for (const { name, value, css: binding } of message.settings) {
+          if (binding) css.drive(name, binding, value, props.isDefault(name, value));
+          else css.release(name);
+          props.set(name, value);
+        }
+        return;
+      case "swap":
+        return swapStylesheets(message.stylesheets, css.driveAgain);
+      case "reload":
+        if (message.unlessTyping && focusedTextField() === typedInto) return send({ type: "typing" });
+        send({ type: "reloading", offsets: scrollOffsets() });
+        return location.reload();
+      case "scroll":
+        return restoreScroll(message.offsets);
+      case "report":
+        return report();
+    }
+  }
+}

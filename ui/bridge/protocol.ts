@@ -1,0 +1,95 @@
+// What the window and the bridge say to each other. The bridge posts GREETING to its parent, the window
+// answers with GREETING and a message port, and everything else travels through that port.
+
+import type { CssBinding, KnobValue } from "../src/backend/types";
+import { SHORTCUTS, type Shortcut } from "./keys";
+
+export const GREETING = "fettle:hello";
+
+/** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
+const DECLARATIONS_LIMIT = 2_000_000;
+
+export type Setting = { name: string; value: KnobValue; css: CssBinding | null };
+
+/** How far one element is scrolled. The empty selector stands for the page itself. */
+export type ScrollOffset = { selector: string; left: number; top: number };
+
+export type ToPage =
+  | { type: "set"; settings: Setting[] }
+  | { type: "swap"; stylesheets: string[] }
+  | { type: "reload"; unlessTyping: boolean }
+  | { type: "scroll"; offsets: ScrollOffset[] }
+  | { type: "report" };
+
+export type FromPage =
+  | { type: "arrived"; pathname: string }
+  /** The arguments of the page's `dc_set_props` calls, merged by name. */
+  | { type: "declared"; json: string }
+  | { type: "reloading"; offsets: ScrollOffset[] }
+  | { type: "typing" }
+  | { type: "shortcut"; shortcut: Shortcut };
+
+export function isToPage(data: unknown): data is ToPage {
+  if (!isRecord(data)) return false;
+  switch (data.type) {
+    case "set":
+      return isListOf(data.settings, isSetting);
+    case "swap":
+      return isListOf(data.stylesheets, isText);
+    case "reload":
+      return typeof data.unlessTyping === "boolean";
+    case "scroll":
+      return isListOf(data.offsets, isScrollOffset);
+    default:
+      return data.type === "report";
+  }
+}
+
+export function isFromPage(data: unknown): data is FromPage {
+  if (!isRecord(data)) return false;
+  switch (data.type) {
+    case "arrived":
+      return isText(data.pathname);
+    case "declared":
+      return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
+    case "reloading":
+      return isListOf(data.offsets, isScrollOffset);
+    case "shortcut":
+      return SHORTCUTS.some((shortcut) => shortcut === data.shortcut);
+    default:
+      return data.type === "typing";
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isSetting(data: unknown): boolean {
+  return (
+    isRecord(data) &&
+    isText(data.name) &&
+    ["boolean", "number", "string"].includes(typeof data.value) &&
+    (data.css === null || isBinding(data.css))
+  );
+}
+
+function isBinding(data: unknown): boolean {
+  return (
+    isRecord(data) &&
+    [data.property, data.file, data.selector, data.unit].every(isText) &&
+    isListOf(data.conditions, isText)
+  );
+}
+
+function isScrollOffset(data: unknown): boolean {
+  return isRecord(data) && isText(data.selector) && Number.isFinite(data.left) && Number.isFinite(data.top);
+}
+
+function isListOf(value: unknown, isItem: (item: unknown) => boolean): boolean {
+  return Array.isArray(value) && value.every(isItem);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}

@@ -1,0 +1,61 @@
+// Every call into Rust. Each rejects with an `ApiError`, and acts on the open project.
+
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type {
+  ApiError,
+  Entry,
+  EntryId,
+  FileDiff,
+  KnobValue,
+  Notice,
+  OpenProject,
+  PageKnobs,
+  ProjectPath,
+  RecentProject,
+  Resolution,
+  Reversal,
+  RunId,
+  RunnerStatus,
+  RunRecord,
+  Settings,
+  Space,
+} from "./types";
+
+export const backend = {
+  subscribe: (onNotice: (notice: Notice) => void) =>
+    invoke<void>("subscribe", { channel: new Channel(onNotice) }),
+  startError: () => invoke<ApiError | null>("start_error"),
+
+  currentProject: () => invoke<OpenProject | null>("current_project"),
+  openProject: (path: string) => invoke<OpenProject>("open_project", { path }),
+  pickProject: () => invoke<OpenProject | null>("pick_project"),
+  openSample: () => invoke<OpenProject>("open_sample"),
+  closeProject: () => invoke<void>("close_project"),
+  recentProjects: () => invoke<RecentProject[]>("recent_projects"),
+  forgetProject: (path: string) => invoke<void>("forget_project", { path }),
+  showPage: (page: ProjectPath) => invoke<void>("show_page", { page }),
+
+  knobs: (page: ProjectPath, live: unknown) => invoke<PageKnobs>("knobs", { page, live }),
+  setDraft: (page: ProjectPath, name: string, value: KnobValue | null) =>
+    invoke<void>("set_draft", { page, name, value }),
+  resetDrafts: (page: ProjectPath) => invoke<void>("reset_drafts", { page }),
+  saveDrafts: (page: ProjectPath) => invoke<Entry | null>("save_drafts", { page }),
+
+  tweak: (page: ProjectPath, request: string | null) => invoke<RunRecord>("tweak", { page, request }),
+  runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),
+  runDiff: (id: RunId) => invoke<FileDiff[]>("run_diff", { id }),
+  cancel: (id: RunId) => invoke<RunRecord>("cancel", { id }),
+  retry: (id: RunId) => invoke<RunRecord>("retry", { id }),
+  resolve: (id: RunId, resolution: Resolution) => invoke<RunRecord>("resolve", { id, resolution }),
+
+  history: (limit: number) => invoke<Entry[]>("history", { limit }),
+  entryDiff: (id: EntryId) => invoke<FileDiff[]>("entry_diff", { id }),
+  undo: (id: EntryId | null, force: boolean) => invoke<Reversal>("undo", { id, force }),
+  redo: (id: EntryId | null, force: boolean) => invoke<Reversal>("redo", { id, force }),
+
+  space: () => invoke<Space>("space"),
+  gc: () => invoke<Space>("gc"),
+  settings: () => invoke<Settings>("settings"),
+  saveSettings: (settings: Settings) => invoke<void>("save_settings", { settings }),
+  runners: () => invoke<RunnerStatus[]>("runners"),
+};

@@ -1,0 +1,60 @@
+import { FileQuestionMark, FolderOpen, Unlink } from "lucide-react";
+import { useCallback } from "react";
+import type { OpenProject } from "../backend/types";
+import { Button } from "../design/Button";
+import { Empty } from "../design/Empty";
+import { pickProject } from "../projects/store";
+import { attachPreview, type PreviewListener, reloadPage, usePreview } from "./store";
+import "./Preview.css";
+
+export function Preview({ project, listener }: { project: OpenProject; listener: PreviewListener }) {
+  const isAstray = usePreview((state) => state.isAstray);
+  const attach = useCallback((frame: HTMLIFrameElement) => attachPreview(frame, listener), [listener]);
+  const hasPage = project.page !== null || project.pages.length > 0;
+  return (
+    <main className="canvas">
+      {/* Without `allow-top-navigation`, a link in the page cannot replace the window. */}
+      {hasPage && (
+        <iframe
+          ref={attach}
+          className="preview"
+          title="Preview"
+          sandbox="allow-scripts allow-same-origin allow-forms"
+        />
+      )}
+      {!hasPage && <NoPage name={project.name} />}
+      {isAstray && <Astray />}
+    </main>
+  );
+}
+
+function NoPage({ name }: { name: string }) {
+  const action = (
+    <Button look="outlined" onClick={pickProject}>
+      <FolderOpen />
+      Open another folder…
+    </Button>
+  );
+  return (
+    <div className="canvas-cover">
+      <Empty icon={FileQuestionMark} title="No page to show" action={action}>
+        There is no HTML file in {name}. Add one and it appears here, or open the folder that holds your site.
+      </Empty>
+    </div>
+  );
+}
+
+function Astray() {
+  const action = (
+    <Button look="outlined" onClick={reloadPage}>
+      Back to the page
+    </Button>
+  );
+  return (
+    <div className="canvas-cover">
+      <Empty icon={Unlink} title="This can’t be shown here" action={action}>
+        The preview shows only the pages of this project, and that link leads somewhere else.
+      </Empty>
+    </div>
+  );
+}

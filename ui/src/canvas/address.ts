@@ -1,0 +1,16 @@
+import { decodePath } from "../../bridge/paths";
+import type { ProjectPath } from "../backend/types";
+
+export function addressOf(origin: string, page: ProjectPath): string {
+  return `${origin}/${page.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+/** The page that the preview's server answers a URL's path with. A folder means its `index.html`. */
+export function pageAt(pathname: string, pages: ProjectPath[]): ProjectPath {
+  const path = decodePath(pathname);
+  const isFolder = path === "" || path.endsWith("/");
+  const candidates = isFolder
+    ? [`${path}index.html`, `${path}index.htm`]
+    : [path, `${path}/index.html`, `${path}.html`];
+  return candidates.find((candidate) => pages.includes(candidate)) ?? (isFolder ? `${path}index.html` : path);
+}

@@ -1,0 +1,30 @@
+import { type FromPage, GREETING, isFromPage, type ToPage } from "../../bridge/protocol";
+
+export type Line = { send: (message: ToPage) => void; close: () => void };
+
+/** Answers the bridge of each document that the frame loads from `origin`. Only the newest is heard. */
+export function openLine(
+  frame: HTMLIFrameElement,
+  origin: string,
+  onMessage: (message: FromPage) => void,
+): Line {
+  let port: MessagePort | undefined;
+
+  function answer(event: MessageEvent) {
+    if (event.source !== frame.contentWindow || event.origin !== origin || event.data !== GREETING) return;
+    const channel = new MessageChannel();
+    port?.close();
+    port = channel.port1;
+    port.onmessage = ({ data }) => isFromPage(data) && onMessage(data);
+    frame.contentWindow?.postMessage(GREETING, origin, [channel.port2]);
+  }
+
+  window.addEventListener("message", answer);
+  return {
+    send: (message) => port?.postMessage(message),
+    close() {
+      window.removeEventListener("message", answer);
+      port?.close();
+    },
+  };
+}

@@ -1,0 +1,128 @@
+// The preview: which page it shows, and keeping that page in step with its files.
+
+import { create } from "zustand";
+import type { Shortcut } from "../../bridge/keys";
+import type { FromPage, ScrollOffset, Setting } from "../../bridge/protocol";
+import { backend } from "../backend/commands";
+import type { ProjectPath } from "../backend/types";
+import { useProject } from "../projects/store";
+import { showError } from "../toast/store";
+import { addressOf, pageAt } from "./address";
+import { type Line, openLine } from "./line";
+
+/** How long a loaded document has to answer before it counts as something other than the project. */
+const ANSWER_MS = 1000;
+
+type PreviewState = {
+  page: ProjectPath | null;
+  /** The files changed while the person was typing in the page. */
+  isReloadOffered: boolean;
+  /** The frame shows something without a bridge, such as another site. */
+  isAstray: boolean;
+};
+
+export type PreviewListener = {
+  onArrived: (page: ProjectPath) => void;
+  onDeclared: (json: string) => void;
+  onShortcut: (shortcut: Shortcut) => void;
+};
+
+const NOTHING_SHOWN: PreviewState = { page: null, isReloadOffered: false, isAstray: false };
+export const usePreview = create(() => NOTHING_SHOWN);
+
+let attached: { frame: HTMLIFrameElement; origin: string; line: Line } | undefined;
+/** Where the page was scrolled to when it was told to reload. */
+let departure: { page: ProjectPath | null; offsets: ScrollOffset[] } | undefined;
+/** Between a reload's start and the new document's greeting, nobody hears a message. */
+let transit: "none" | "loading" | "outdated" = "none";
+let silence: number | undefined;
+
+/** Shows the open project's first page in the frame. Returns the function that lets go of it. */
+export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListener) {
+  const { project } = useProject.getState();
+  if (!project) return;
+  const line = openLine(frame, project.origin, (message) => receive(message, listener));
+  attached = { frame, origin: project.origin, line };
+  frame.onload = () => {
+    clearTimeout(silence);
+    silence = setTimeout(() => usePreview.setState({ isAstray: true }), ANSWER_MS);
+    line.send({ type: "report" });
+  };
+  const first = project.page ?? project.pages[0];
+  if (first) goToPage(first);
+  return () => {
+    line.close();
+    clearTimeout(silence);
+    attached = departure = undefined;
+    usePreview.setState(NOTHING_SHOWN);
+  };
+}
+
+export function goToPage(page: ProjectPath) {
+  if (!attached) return;
+  transit = "loading";
+  attached.frame.src = addressOf(attached.origin, page);
+  usePreview.setState({ ...NOTHING_SHOWN, page });
+}
+
+export function setInPage(settings: Setting[]) {
+  attached?.line.send({ type: "set", settings });
+}
+
+export function reloadPage() {
+  const { page, isAstray } = usePreview.getState();
+  if (page && (isAstray || transit !== "none")) goToPage(page);
+  else attached?.line.send({ type: "reload", unlessTyping: false });
+}
+
+export function followFiles({ reload, stylesheets }: { reload: boolean; stylesheets: ProjectPath[] }) {
+  if (!attached) return;
+  if (transit !== "none") {
+    // The document on its way may have been read before this change.
+    if (reload) transit = "outdated";
+    return;
+  }
+  if (stylesheets.length > 0) attached.line.send({ type: "swap", stylesheets });
+  if (reload) attached.line.send({ type: "reload", unlessTyping: hasFocus() });
+}
+
+export function declineReload() {
+  usePreview.setState({ isReloadOffered: false });
+}
+
+function receive(message: FromPage, listener: PreviewListener) {
+  switch (message.type) {
+    case "arrived":
+      return arrive(message.pathname, listener);
+    case "declared":
+      clearTimeout(silence);
+      usePreview.setState({ isAstray: false });
+      return listener.onDeclared(message.json);
+    case "reloading":
+      transit = "loading";
+      departure ??= { page: usePreview.getState().page, offsets: message.offsets };
+      return;
+    case "typing":
+      return usePreview.setState({ isReloadOffered: true });
+    case "shortcut":
+      // Keys can only be pressed in a page that has the focus.
+      if (hasFocus()) listener.onShortcut(message.shortcut);
+  }
+}
+
+function arrive(pathname: string, listener: PreviewListener) {
+  clearTimeout(silence);
+  const pages = useProject.getState().project?.pages ?? [];
+  const page = pageAt(pathname, pages);
+  if (transit === "outdated") return attached?.line.send({ type: "reload", unlessTyping: false });
+  if (departure?.page === page) attached?.line.send({ type: "scroll", offsets: departure.offsets });
+  transit = "none";
+  departure = undefined;
+  usePreview.setState({ ...NOTHING_SHOWN, page });
+  if (pages.includes(page)) backend.showPage(page).catch(showError);
+  listener.onArrived(page);
+}
+
+function hasFocus(): boolean {
+  return document.activeElement === attached?.frame;
+}

@@ -1,0 +1,36 @@
+import * as Radix from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "./Button";
+import { leaveEscapeToField } from "./TextField";
+import "./Dialog.css";
+
+type DialogProps = { title: string; isAlert?: boolean; onClose: () => void; children: ReactNode };
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog({ title, isAlert = false, onClose, children }: DialogProps) {
+  const [opener] = useState(document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="dialog-scrim">
+          <Radix.Content
+            className="dialog floating"
+            role={isAlert ? "alertdialog" : "dialog"}
+            aria-describedby={undefined}
+            onEscapeKeyDown={leaveEscapeToField}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          >
+            <header className="dialog-header">
+              <Radix.Title className="dialog-title">{title}</Radix.Title>
+              <Button className="icon-button" aria-label="Close" onClick={onClose}>
+                <X />
+              </Button>
+            </header>
+            <div className="dialog-body">{children}</div>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

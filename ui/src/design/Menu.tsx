@@ -1,0 +1,55 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./Button";
+import "./Menu.css";
+
+type MenuProps = { label: string; title: ReactNode; children: ReactNode };
+
+export function Menu({ label, title, children }: MenuProps) {
+  return (
+    <Dropdown.Root>
+      <Dropdown.Trigger asChild>
+        <Button className="menu-button" aria-label={label}>
+          {title}
+          <ChevronDown className="menu-chevron" />
+        </Button>
+      </Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content className="menu floating" align="start" sideOffset={6} collisionPadding={8} loop>
+          {children}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}
+
+type MenuItemProps = { icon: LucideIcon; onSelect: () => void; children: string };
+
+export function MenuItem({ icon: Icon, onSelect, children }: MenuItemProps) {
+  return (
+    <Dropdown.Item className="menu-item" onSelect={onSelect}>
+      <Icon className="quiet" />
+      <span className="truncated">{children}</span>
+    </Dropdown.Item>
+  );
+}
+
+type MenuChoicesProps = { choices: string[]; chosen: string; onChoose: (choice: string) => void };
+
+export function MenuChoices({ choices, chosen, onChoose }: MenuChoicesProps) {
+  return (
+    <Dropdown.RadioGroup value={chosen} onValueChange={onChoose}>
+      {choices.map((choice) => (
+        <Dropdown.RadioItem key={choice} className="menu-item" value={choice}>
+          <span className="truncated spacer">{choice}</span>
+          {choice === chosen && <Check />}
+        </Dropdown.RadioItem>
+      ))}
+    </Dropdown.RadioGroup>
+  );
+}
+
+export function MenuSeparator() {
+  return <Dropdown.Separator className="menu-separator" />;
+}

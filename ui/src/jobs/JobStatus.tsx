@@ -1,0 +1,35 @@
+// The jobs' state in little room: a badge for a button and a row for a panel.
+
+import { Spinner } from "../design/Spinner";
+import { activityOf, stageOf } from "./overview";
+import { useOverview } from "./store";
+import "./JobStatus.css";
+
+export function JobBadge({ id }: { id: string }) {
+  const { active, undecided, failures } = useOverview();
+  if (undecided.length > 0)
+    return <span id={id} className="job-dot" data-tone="warning" role="img" aria-label="Needs you" />;
+  if (active)
+    return (
+      <span id={id} className="job-running" role="img" aria-label="Running">
+        <Spinner />
+      </span>
+    );
+  if (failures.length > 0)
+    return <span id={id} className="job-dot" data-tone="danger" role="img" aria-label="Failed" />;
+  return null;
+}
+
+export function JobStatusRow() {
+  const { active } = useOverview();
+  if (!active) return null;
+  return (
+    <p className="job-status-row">
+      <Spinner />
+      <span className="truncated">
+        {(active.status === "running" && active.progress.activity && activityOf(active)) ||
+          `${stageOf(active)}…`}
+      </span>
+    </p>
+  );
+}

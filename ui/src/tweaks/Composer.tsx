@@ -1,0 +1,56 @@
+import { ArrowUp, Sparkles } from "lucide-react";
+import { create } from "zustand";
+import type { ProjectPath } from "../backend/types";
+import { Button, Hint } from "../design/Button";
+import { JobStatusRow } from "../jobs/JobStatus";
+import { requestTweak } from "../jobs/store";
+import "./Composer.css";
+
+/** A half-written request outlives the popover's closing. */
+const useRequest = create(() => ({ text: "" }));
+const setText = (text: string) => useRequest.setState({ text });
+
+export function Composer({ page }: { page: ProjectPath }) {
+  const { text } = useRequest();
+  const request = text.trim();
+
+  async function send() {
+    if (!request) return;
+    setText("");
+    if (!(await requestTweak(page, request))) setText(text);
+  }
+
+  return (
+    <div className="composer">
+      <div className="composer-field field">
+        <div className="composer-text" data-text={text}>
+          <textarea
+            rows={1}
+            aria-label="Describe a tweak"
+            placeholder="Describe a tweak…"
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              send();
+            }}
+          />
+        </div>
+        <Button className="composer-send" look="primary" aria-label="Send" disabled={!request} onClick={send}>
+          <ArrowUp />
+        </Button>
+      </div>
+      <div className="composer-row">
+        <Hint text="Add a few new knobs that change the design’s feel">
+          {/* The second click of a double click would pay for a second job. */}
+          <Button className="ideas" onClick={(event) => event.detail < 2 && requestTweak(page, null)}>
+            <Sparkles />
+            Ideas
+          </Button>
+        </Hint>
+        <JobStatusRow />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { RotateCcw } from "lucide-react";
+import { memo, useId } from "react";
+import type { Knob, KnobValue } from "../backend/types";
+import { Button } from "../design/Button";
+import { Switch } from "../design/Switch";
+import { ColorControl } from "./controls/ColorControl";
+import { SelectControl } from "./controls/SelectControl";
+import { SliderControl } from "./controls/SliderControl";
+import { turn, useTweaks } from "./store";
+import "./KnobRow.css";
+
+/** Each row follows its own draft, so a moving knob renders no other. */
+export const KnobRow = memo(function KnobRow({ knob, isFresh }: { knob: Knob; isFresh: boolean }) {
+  const draft = useTweaks((state) => state.drafts.get(knob.name));
+  const id = useId();
+  const isChanged = draft !== undefined;
+
+  function reset() {
+    turn(knob, knob.value);
+    // The button is about to go, and the keyboard must not lose its place.
+    document.getElementById(id)?.focus();
+  }
+
+  return (
+    <div className="knob" data-changed={isChanged || undefined} data-fresh={isFresh || undefined}>
+      <div className="knob-name">
+        <label htmlFor={id} className="truncated" title={knob.label}>
+          {knob.label}
+        </label>
+        {isChanged && (
+          <Button
+            className="knob-reset icon-button"
+            aria-label={`Reset ${knob.label}`}
+            title="Back to the saved value"
+            onClick={reset}
+          >
+            <RotateCcw />
+          </Button>
+        )}
+      </div>
+      <Control id={id} knob={knob} value={draft ?? knob.value} />
+      {knob.unsavable && (
+        <p className="knob-note">
+          <span className="strong">Preview only.</span> {knob.unsavable}
+        </p>
+      )}
+    </div>
+  );
+});
+
+function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue }) {
+  const onChange = (next: KnobValue) => turn(knob, next);
+  const shared = { id, label: knob.label, onChange };
+  switch (knob.type) {
+    case "slider":
+      return <SliderControl {...shared} range={knob} value={Number(value)} />;
+    case "select":
+      return <SelectControl {...shared} options={knob.options} value={String(value)} />;
+    case "color":
+      return <ColorControl {...shared} value={String(value)} saved={String(knob.value)} />;
+    case "toggle":
+      return <Switch id={id} isOn={value === true} onChange={onChange} />;
+    case "text":
+      return (
+        <input
+          id={id}
+          type="text"
+          className="knob-wide field"
+          autoComplete="off"
+          value={String(value)}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      );
+  }
+}

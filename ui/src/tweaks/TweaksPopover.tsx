@@ -1,0 +1,69 @@
+import * as Popover from "@radix-ui/react-popover";
+import { SlidersHorizontal } from "lucide-react";
+import { useId } from "react";
+import { Button, Hint } from "../design/Button";
+import { leaveEscapeToField } from "../design/TextField";
+import { commandKey } from "../design/words";
+import { JobBadge } from "../jobs/JobStatus";
+import { Composer } from "./Composer";
+import { KnobList } from "./KnobList";
+import { resetAll, savableCount, save, setTweaksOpen, useTweaks } from "./store";
+import "./TweaksPopover.css";
+
+export function TweaksPopover() {
+  const isOpen = useTweaks((state) => state.isOpen);
+  const page = useTweaks((state) => state.page);
+  const badgeId = useId();
+  return (
+    <Popover.Root open={isOpen && page !== null} onOpenChange={setTweaksOpen}>
+      <Popover.Trigger asChild>
+        <Button look="outlined" aria-label="Tweaks" aria-describedby={badgeId} disabled={page === null}>
+          <SlidersHorizontal />
+          Tweaks
+          <JobBadge id={badgeId} />
+        </Button>
+      </Popover.Trigger>
+      <Popover.Content
+        className="tweaks floating"
+        aria-label="Tweaks"
+        align="end"
+        sideOffset={16}
+        avoidCollisions={false}
+        // People turn a knob, try the page and turn again, so only the button and Escape close it.
+        onInteractOutside={(event) => event.preventDefault()}
+        onEscapeKeyDown={leaveEscapeToField}
+        // The text field would keep Ctrl+Z to itself, so the focus starts on the panel.
+        onOpenAutoFocus={(event) => {
+          event.preventDefault();
+          if (event.target instanceof HTMLElement) event.target.focus();
+        }}
+      >
+        {page && <Composer page={page} />}
+        <KnobList />
+        <Footer />
+      </Popover.Content>
+    </Popover.Root>
+  );
+}
+
+function Footer() {
+  const hasKnobs = useTweaks((state) => Boolean(state.knobs?.length));
+  const changed = useTweaks((state) => state.drafts.size);
+  const canSave = useTweaks((state) => savableCount(state.knobs, state.drafts) > 0);
+  if (!hasKnobs) return null;
+  return (
+    <footer className="tweaks-footer">
+      <span className="quiet figures spacer" role="status">
+        {changed > 0 ? `${changed} changed` : "No changes"}
+      </span>
+      <Button disabled={changed === 0} onClick={resetAll}>
+        Reset
+      </Button>
+      <Hint text={`Write these values into the source (${commandKey("S")})`}>
+        <Button look="primary" disabled={!canSave} onClick={save}>
+          Save
+        </Button>
+      </Hint>
+    </footer>
+  );
+}

@@ -1,0 +1,47 @@
+import { type CSSProperties, useState } from "react";
+import { HexAlphaColorPicker, HexColorPicker } from "react-colorful";
+import { TextField } from "../../design/TextField";
+import { hasAlpha, parseColor, spelledAsSaved } from "./colors";
+import type { ControlProps } from "./props";
+import "./ColorControl.css";
+
+const reveal = (picker: HTMLElement | null) => picker?.scrollIntoView({ block: "nearest" });
+
+/** The picker unfolds inside the list, so that it covers no more of the page that it colours. */
+export function ColorControl({
+  id,
+  label,
+  value,
+  onChange,
+  saved,
+}: ControlProps<string> & { saved: string }) {
+  const [isPicking, setPicking] = useState(false);
+  const Picker = hasAlpha(saved) || hasAlpha(value) ? HexAlphaColorPicker : HexColorPicker;
+  const change = (color: string | null) => color !== null && onChange(spelledAsSaved(color, saved));
+  return (
+    <>
+      <span className="color-field field">
+        <button
+          type="button"
+          className="swatch"
+          style={{ "--swatch": value } as CSSProperties}
+          aria-label={`Pick ${label}`}
+          aria-expanded={isPicking}
+          onClick={() => setPicking(!isPicking)}
+        />
+        <TextField
+          id={id}
+          className="figures"
+          style={{ width: hasAlpha(value) ? 76 : 62 }}
+          value={value}
+          onCommit={(typed) => change(parseColor(typed))}
+        />
+      </span>
+      {isPicking && (
+        <fieldset ref={reveal} className="color-picker knob-wide" aria-label={`${label} picker`}>
+          <Picker color={value} onChange={change} />
+        </fieldset>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+// A slider's rules for dragging, arrow keys and typing.
+
+export type Range = { min: number; max: number; step: number; unit: string | null };
+type Modifiers = { shiftKey: boolean; altKey: boolean };
+
+/** The nearest step. Both ends can be reached, even where the steps do not divide the range. */
+export function snap(value: number, range: Range): number {
+  const stepped = range.min + Math.round((value - range.min) / range.step) * range.step;
+  return within(range.max - value < Math.abs(stepped - value) ? range.max : stepped, range);
+}
+
+/** One press of an arrow key: a step, ten with Shift, or a tenth with Alt. */
+export function nudge(
+  value: number,
+  direction: number,
+  { shiftKey, altKey }: Modifiers,
+  range: Range,
+): number {
+  const steps = shiftKey ? 10 : altKey && !countsThings(range) ? 0.1 : 1;
+  return within(value + direction * steps * range.step, range);
+}
+
+/** A typed value is exact, so it need not be on a step. A unit after it is ignored. `null` if it is no number. */
+export function parseNumber(text: string, range: Range): number | null {
+  const value = Number.parseFloat(
+    text
+      .replace("−", "-")
+      .replace(/,(?=\d{3}\b)(?<=[1-9]\d*,)/g, "")
+      .replace(",", "."),
+  );
+  if (Number.isNaN(value)) return null;
+  return within(countsThings(range) ? Math.round(value) : value, range);
+}
+
+/** With as many decimals as the step has, so that the figures hold still during a drag. */
+export function formatNumber(value: number, { step }: Range): string {
+  return value.toFixed(Math.max(decimals(step), decimals(value)));
+}
+
+/** Whole steps of no unit are columns or items, of which there are no fractions. */
+function countsThings({ min, step, unit }: Range): boolean {
+  return !unit && Number.isInteger(step) && Number.isInteger(min);
+}
+
+/** Rounding drops the dust of binary fractions, which would otherwise be saved into the source. */
+function within(value: number, { min, max }: Range): number {
+  return Math.min(max, Math.max(min, Number(value.toFixed(10)) + 0));
+}
+
+function decimals(value: number): number {
+  return value.toFixed(8).replace(/0+$/, "").split(".")[1]?.length ?? 0;
+}

@@ -1,0 +1,51 @@
+import * as Tooltip from "@radix-ui/react-tooltip";
+import { useEffect } from "react";
+import type { OpenProject } from "../backend/types";
+import { Preview } from "../canvas/Preview";
+import { ReloadOffer } from "../canvas/ReloadOffer";
+import { ForceDialog } from "../history/ForceDialog";
+import { JobPills } from "../jobs/JobPills";
+import { StartScreen } from "../projects/StartScreen";
+import { useProject } from "../projects/store";
+import { SettingsButton } from "../settings/SettingsButton";
+import { Toast } from "../toast/Toast";
+import { Sidebar } from "./Sidebar";
+import { TopBar } from "./TopBar";
+import { enterProject, previewListener } from "./wiring";
+import "./App.css";
+
+export function App() {
+  const project = useProject((state) => state.project);
+  return (
+    <Tooltip.Provider delayDuration={600}>
+      {project && <Workspace key={project.origin + project.root} project={project} />}
+      {project === null && (
+        <>
+          <StartScreen />
+          <div className="start-corner">
+            <SettingsButton />
+          </div>
+        </>
+      )}
+    </Tooltip.Provider>
+  );
+}
+
+function Workspace({ project }: { project: OpenProject }) {
+  useEffect(() => enterProject(project.root), [project.root]);
+  return (
+    <div className="workspace">
+      <TopBar project={project} />
+      <div className="workspace-body">
+        <Sidebar />
+        <Preview project={project} listener={previewListener} />
+        <div className="dock">
+          <ReloadOffer />
+          <JobPills />
+          <Toast />
+        </div>
+      </div>
+      <ForceDialog />
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+// Joins the subjects: what the backend, the page and the keyboard say goes to whoever it concerns.
+
+import { focusedTextField, type Shortcut, shortcutFor } from "../../bridge/keys";
+import { backend } from "../backend/commands";
+import type { Notice, RunRecord } from "../backend/types";
+import { followFiles, goToPage, type PreviewListener, usePreview } from "../canvas/store";
+import { dismissRefusal, expandEntry, historyChanged, reverse, reverseAction } from "../history/store";
+import { outcomeOf } from "../jobs/overview";
+import { updateRuns, watchRuns } from "../jobs/store";
+import { loadProject, refuse, setProject } from "../projects/store";
+import { dismissToast, showToast } from "../toast/store";
+import { followDeclarations, followPage, markFresh, readKnobs, save, setTweaksOpen } from "../tweaks/store";
+import { setSidebarOpen } from "./store";
+
+export function connectToBackend() {
+  // Subscribing comes first, so that nothing can happen unheard after the state has been read.
+  backend.subscribe(receive).then(loadProject).catch(refuse);
+}
+
+export const previewListener: PreviewListener = {
+  onArrived: followPage,
+  onDeclared: followDeclarations,
+  onShortcut: perform,
+};
+
+/** Starts what an open project needs. Returns the function that clears it all away. */
+export function enterProject(root: string) {
+  const stopWatching = watchRuns(root, announceResult);
+  window.addEventListener("keydown", pressKey);
+  return () => {
+    window.removeEventListener("keydown", pressKey);
+    stopWatching();
+    followPage(null);
+    markFresh([]);
+    dismissRefusal();
+    dismissToast();
+  };
+}
+
+function receive(notice: Notice) {
+  switch (notice.type) {
+    case "project":
+      return setProject(notice.project);
+    case "runs":
+      return updateRuns(notice.runs);
+    case "history":
+      historyChanged();
+      return readKnobs();
+    case "files":
+      followFiles(notice);
+      return readKnobs();
+  }
+}
+
+function pressKey(event: KeyboardEvent) {
+  const shortcut = shortcutFor(event, focusedTextField() !== null);
+  if (!shortcut || document.querySelector(".dialog")) return;
+  event.preventDefault();
+  perform(shortcut);
+}
+
+function perform(shortcut: Shortcut) {
+  if (shortcut === "save") save();
+  else reverse(shortcut, null);
+}
+
+function announceResult(run: RunRecord) {
+  markFresh(run.added_knobs);
+  const actions = [{ label: "View", run: () => viewResult(run) }, reverseAction("undo", run.id)];
+  showToast({ kind: "done", text: outcomeOf(run), actions });
+}
+
+function viewResult({ id, spec, added_knobs }: RunRecord) {
+  if (spec.page && spec.page !== usePreview.getState().page) goToPage(spec.page);
+  if (added_knobs.length > 0) {
+    setTweaksOpen(true);
+    markFresh(added_knobs);
+  } else {
+    setSidebarOpen(true);
+    expandEntry(id);
+  }
+}
