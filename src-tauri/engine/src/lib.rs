@@ -5,12 +5,14 @@
 
 pub mod model;
 
+mod harness;
 mod kinds;
 mod knobs;
 mod os;
 mod page;
 mod settings;
 mod store;
+mod transcript;
 
 pub use os::Home;
 pub use settings::{RunnerSettings, Settings};

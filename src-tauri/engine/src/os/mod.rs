@@ -4,11 +4,15 @@ mod bell;
 mod files;
 mod home;
 mod lock;
+mod process;
+mod programs;
 
 pub use bell::*;
 pub use files::*;
 pub use home::*;
 pub use lock::*;
+pub use process::*;
+pub use programs::*;
 
 use crate::model::{Error, Result};
 

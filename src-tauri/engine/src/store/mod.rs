@@ -1,5 +1,7 @@
 //! SQLite: the only thing that Fettle's processes share.
 
+pub mod events;
+
 use std::time::Duration;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};

@@ -1,0 +1,102 @@
+//! Starting Codex's app-server, confined to a shadow.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use super::codex_events::CodexTurn;
+use super::guidance::with_guidance;
+use super::program::{Program, read_own_file, variable};
+use super::protocol::{Lenient, Protocol};
+use super::{Launch, failure};
+use crate::RunnerSettings;
+use crate::model::{Prompt, Result, Runner};
+
+const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
+
+/// The first four run programs outside the sandbox. The last never gives up on a refused connection.
+const DISABLED_FEATURES: [&str; 5] =
+    ["hooks", "plugins", "apps", "computer_use", "unbounded_connection_retries"];
+
+pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Launch> {
+    let own: Value =
+        toml_edit::de::from_str(&read_own_file("CODEX_HOME", "~/.codex", "config.toml")).unwrap_or_default();
+    let mut config = json!({
+        // Each of these four could be wider in the user's own configuration.
+        "sandbox_workspace_write": {
+            "writable_roots": [],
+            "network_access": false,
+            "exclude_slash_tmp": true,
+            "exclude_tmpdir_env_var": true,
+        },
+        "notify": [],
+        // The shadow is the whole project, whatever repository lies around the data folder.
+        "project_root_markers": [],
+    });
+    for (server, _) in own["mcp_servers"].as_object().into_iter().flatten() {
+        config["mcp_servers"][server] = json!({ "enabled": false });
+    }
+    let account = choose_account(&program, settings, &own, &mut config).await?;
+    let model = settings.model.clone();
+    Ok(Launch { runner: Runner::Codex, model, program, config, account, shell_obstacle: None })
+}
+
+pub fn start(launch: &Launch, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
+    let mut command = launch.program.command();
+    command.arg("app-server");
+    for feature in DISABLED_FEATURES {
+        // Unlike `--disable`, this form is accepted by a release that does not know the feature.
+        command.args(["--config", &format!("features.{feature}=false")]);
+    }
+    // Naming a `cwd` here would make Codex trust the folder and run the project's MCP commands.
+    let thread = json!({
+        "approvalPolicy": "never",
+        "sandbox": "workspace-write",
+        "ephemeral": true,
+        "model": launch.model,
+        "developerInstructions": prompt.system,
+        "config": launch.config,
+    });
+    (command, Box::new(CodexTurn::new(thread, with_guidance(&prompt.user, folder, &["AGENTS.md"]))))
+}
+
+async fn choose_account(
+    program: &Program,
+    settings: &RunnerSettings,
+    own: &Value,
+    config: &mut Value,
+) -> Result<String> {
+    if let Some(provider) = own["model_provider"].string().filter(|provider| provider != "openai") {
+        let name = own["model_providers"][&provider]["name"].string().unwrap_or(provider);
+        return Ok(format!("Your own provider, {name}"));
+    }
+    let key = API_KEYS.into_iter().find(|name| variable(name).is_some());
+    if !(key.is_some() && settings.prefer_api_key)
+        && let Some(account) = signed_in_account(program).await?
+    {
+        return Ok(account.to_owned());
+    }
+    let key = key.ok_or_else(|| failure::signed_out(Runner::Codex))?;
+    // The app-server takes a key from the environment only for a provider that names the variable.
+    let endpoint = own["openai_base_url"].string().or_else(|| variable("OPENAI_BASE_URL"));
+    config["model_provider"] = json!("inherited_key");
+    config["model_providers"]["inherited_key"] = json!({
+        "name": "OpenAI",
+        "base_url": endpoint.as_deref().unwrap_or("https://api.openai.com/v1"),
+        "wire_api": "responses",
+        "env_key": key,
+    });
+    Ok(format!("The API key in {key}"))
+}
+
+async fn signed_in_account(program: &Program) -> Result<Option<&'static str>> {
+    let output = program.ask(&["login", "status"]).await?;
+    let words = String::from_utf8_lossy(&output.stderr);
+    match output.status.success() {
+        true if words.contains("API key") => Ok(Some("The API key that Codex is set up with")),
+        true => Ok(Some("Your ChatGPT account")),
+        false if words.contains("Not logged in") => Ok(None),
+        false => Err(failure::broken(Runner::Codex, &words)),
+    }
+}

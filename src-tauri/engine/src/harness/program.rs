@@ -1,0 +1,100 @@
+//! A runner's binary, and the environment that it is started with.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::time::Duration;
+
+use tokio::process::Command;
+
+use super::failure;
+use crate::Settings;
+use crate::model::{Error, ErrorCode, Result, Runner};
+use crate::os::{self, SearchPath};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub struct Program {
+    pub runner: Runner,
+    pub binary: PathBuf,
+    pub search_path: SearchPath,
+    /// Changes to the environment that Fettle inherited. `None` withholds a variable.
+    pub environment: BTreeMap<String, Option<String>>,
+}
+
+impl Program {
+    /// A path in the settings is the only one tried: a broken choice is reported, never replaced.
+    pub async fn find(settings: &Settings, runner: Runner) -> Result<Self> {
+        let (label, mut search_path) = (runner.label(), SearchPath::inherited());
+        let binary = match &settings.of(runner).binary {
+            Some(chosen) => Some(from_home(chosen)).filter(|file| os::is_program(file)).ok_or_else(|| {
+                let message = format!("{label} is set to {}, but no program is there.", chosen.display());
+                let fix = format!("Correct or remove `binary` under `[{runner}]` in Fettle's settings.");
+                Error::new(ErrorCode::RunnerMissing, message).with_fix(fix)
+            })?,
+            None => search_path.find_or_widen(&runner.to_string()).await.ok_or_else(|| {
+                Error::new(ErrorCode::RunnerMissing, format!("{label} is not installed.")).with_fix(format!(
+                    "Install it with `{}`, then try again.",
+                    failure::install_command(runner)
+                ))
+            })?,
+        };
+        if is_script(&binary) {
+            search_path.find_or_widen("node").await;
+        }
+        Ok(Self { runner, binary, search_path, environment: BTreeMap::new() })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.env("PATH", self.search_path.as_os_str());
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
+    }
+
+    /// Asks a quick question, from a folder where no project's settings apply.
+    pub async fn ask(&self, args: &[&str]) -> Result<Output> {
+        let output = os::output_of(self.command().args(args).current_dir("/"), PATIENCE).await;
+        output.map_err(|cause| failure::broken(self.runner, &cause.to_string()))
+    }
+
+    pub async fn version(&self) -> Option<String> {
+        let output = self.ask(&["--version"]).await.ok()?;
+        let words = String::from_utf8_lossy(&output.stdout);
+        words
+            .split_whitespace()
+            .find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+            .map(str::to_owned)
+    }
+}
+
+/// An inherited variable, unless it is empty.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// A file in the runner's own folder, which `override_variable` may move from its place in the home folder.
+/// One that cannot be read counts as empty, since the runner itself is the judge of it.
+pub fn read_own_file(override_variable: &str, usual_folder: &str, name: &str) -> String {
+    let folder = variable(override_variable).unwrap_or_else(|| usual_folder.to_owned());
+    let text = std::fs::read_to_string(from_home(Path::new(&folder)).join(name)).unwrap_or_default();
+    text.trim_start_matches('\u{feff}').to_owned()
+}
+
+/// People write `~/bin/claude` in settings as they would in a shell.
+fn from_home(path: &Path) -> PathBuf {
+    std::env::home_dir().unwrap_or_default().join(path.strip_prefix("~").unwrap_or(path))
+}
+
+/// npm installs launchers that need `node`.
+fn is_script(file: &Path) -> bool {
+    let mut start = [0; 2];
+    std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!"
+}

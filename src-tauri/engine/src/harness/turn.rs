@@ -1,0 +1,127 @@
+//! One turn of any runner, from its start until its last process is gone.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::sync::mpsc::{Sender, UnboundedReceiver, unbounded_channel};
+use tokio_util::sync::CancellationToken;
+
+use super::failure::{self, Patience};
+use super::litter::Litter;
+use super::paths::Paths;
+use super::protocol::Protocol;
+use super::{Launch, Turn, claude, codex};
+use crate::model::{Error, Event, IoContext, Result, Runner};
+use crate::os::{Guarded, Pipes};
+
+/// How long to wait for the error output of a runner that has gone, which a stray process could hold open.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
+enum Ending {
+    Done(Option<Error>),
+    /// The runner closed its output without finishing the turn.
+    Vanished,
+    Stopped,
+}
+
+/// Returns only when the runner and its children are gone and the folder is free of their litter. Being stopped
+/// is not an error.
+pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
+    let folder = turn.folder.canonicalize().or_cannot("open", turn.folder.display())?;
+    let (mut command, mut protocol) = match launch.runner {
+        Runner::Claude => claude::start(launch, &folder, &turn.prompt),
+        Runner::Codex => codex::start(launch, &folder, &turn.prompt),
+    };
+    command.current_dir(&folder).env("PWD", &folder);
+    // An agent's `git` must find neither a repository around the data folder nor the one Fettle was started in.
+    command.envs(folder.parent().map(|parent| ("GIT_CEILING_DIRECTORIES", parent)));
+    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+
+    let (litter, mut paths) = (Litter::expect_in(&folder), Paths::within(&folder));
+    let (process, Pipes { stdin, stdout, stderr }) = Guarded::spawn(&mut command, turn.keep_open)
+        .map_err(|cause| failure::broken(launch.runner, &cause.to_string()))?;
+    let complaint = tokio::spawn(complaint_in(stderr));
+    let conversation = async {
+        if let Some(obstacle) = launch.shell_obstacle {
+            let text =
+                format!("{} is working with file tools only, because {obstacle}.", launch.runner.label());
+            // Nobody listening is noticed at the next event.
+            let _ = events.send(Event::Status { status: None, text }).await;
+        }
+        converse(protocol.as_mut(), stdin, stdout, &mut paths, &events).await
+    };
+    let ending = stop.run_until_cancelled(conversation).await.unwrap_or(Ending::Stopped);
+    let exit = process.end().await.or_cannot("stop", launch.runner.label())?;
+    litter.sweep();
+
+    let error = match ending {
+        Ending::Stopped => return Ok(()),
+        Ending::Done(error) => error,
+        Ending::Vanished => {
+            let complaint =
+                tokio::time::timeout(LAST_WORDS, complaint).await.ok().and_then(|said| said.ok()?);
+            let words = complaint.unwrap_or_else(|| exit.to_string());
+            Some(failure::broken(launch.runner, &paths.shorten(&words)))
+        }
+    };
+    let _ = events.send(Event::Done { error: error.clone() }).await;
+    error.map_or(Ok(()), Err)
+}
+
+async fn converse(
+    protocol: &mut dyn Protocol,
+    stdin: ChildStdin,
+    stdout: ChildStdout,
+    paths: &mut Paths,
+    events: &Sender<Event>,
+) -> Ending {
+    // Writing has a task of its own, or a long prompt and a talkative runner could block each other.
+    let (outbox, unsent) = unbounded_channel();
+    tokio::spawn(write_lines(stdin, unsent));
+    let mut replies = protocol.opening();
+    let mut lines = BufReader::new(stdout).split(b'\n');
+    let mut patience = Patience::default();
+    loop {
+        for reply in replies.drain(..) {
+            // A runner that has stopped reading is noticed when its output ends.
+            let _ = outbox.send(reply);
+        }
+        let Ok(Some(line)) = lines.next_segment().await else { return Ending::Vanished };
+        let Ok(mut message) = serde_json::from_slice(&line) else { continue };
+        paths.shorten_all(&mut message);
+        for mut event in protocol.hear(&message, &mut replies) {
+            if let Event::Done { error } = event {
+                return Ending::Done(error);
+            }
+            if let Some(error) = patience.exhausted_by(&event) {
+                return Ending::Done(Some(error));
+            }
+            paths.shorten_delta(&mut event);
+            if events.send(event).await.is_err() {
+                return Ending::Stopped;
+            }
+        }
+    }
+}
+
+async fn write_lines(mut stdin: ChildStdin, mut unsent: UnboundedReceiver<Value>) -> std::io::Result<()> {
+    while let Some(message) = unsent.recv().await {
+        stdin.write_all(format!("{message}\n").as_bytes()).await?;
+    }
+    Ok(())
+}
+
+/// The first line that speaks of an error, since a stack trace or usage text follows it; else the last line.
+async fn complaint_in(stderr: ChildStderr) -> Option<String> {
+    let mut lines = BufReader::new(stderr).split(b'\n');
+    let mut complaint: Option<String> = None;
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let found = complaint.as_ref().is_some_and(|line| line.to_lowercase().contains("error:"));
+        if !found && !line.trim_ascii().is_empty() {
+            complaint = Some(String::from_utf8_lossy(&line).into_owned());
+        }
+    }
+    complaint
+}

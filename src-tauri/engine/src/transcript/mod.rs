@@ -1,0 +1,56 @@
+//! Events in, steps out: the one projection that every surface reads.
+
+mod caps;
+mod message;
+mod progress;
+mod projection;
+#[cfg(test)]
+mod tests;
+
+use crate::model::{Event, Result, RunId, StepPage, StepQuery, now};
+use crate::store::{Store, events};
+use projection::Projection;
+
+pub async fn steps(store: &Store, run: &RunId, query: StepQuery) -> Result<StepPage> {
+    events::page(store, run, query).await
+}
+
+/// Appends to a run's transcript. Several may be open on one run, in any processes.
+pub struct Recorder {
+    store: Store,
+    run: RunId,
+    projection: Projection,
+    /// The revision of the steps that `projection` agrees with.
+    revision: Option<i64>,
+}
+
+impl Recorder {
+    pub async fn open(store: &Store, run: &RunId) -> Result<Self> {
+        Ok(Self { store: store.clone(), run: run.clone(), projection: Projection::default(), revision: None })
+    }
+
+    /// Stores the events, and the steps and progress that they change, all or nothing.
+    pub async fn record(&mut self, mut batch: Vec<Event>) -> Result<()> {
+        let (run, at) = (&self.run, now());
+        let mut write = self.store.write().await?;
+        let extent = events::extent(write.db(), run).await?;
+        // It stays `None` if this write fails, so that the next one starts from what is really stored.
+        if self.revision.take() != Some(extent.revision) {
+            self.projection.resume(extent.total, events::loose_ends(write.db(), run).await?);
+        }
+        let mut progress = events::progress(write.db(), run).await?;
+        for event in &mut batch {
+            caps::cap_event(event);
+            progress::advance(&mut progress, event);
+            self.projection.apply(event, at);
+        }
+        let steps = self.projection.take_changes();
+        let revision = extent.revision + i64::from(!steps.is_empty());
+        events::append(&mut write, run, at, &batch).await?;
+        events::put_steps(&mut write, run, revision, &steps).await?;
+        events::set_progress(&mut write, run, &progress).await?;
+        write.commit().await?;
+        self.revision = Some(revision);
+        Ok(())
+    }
+}
