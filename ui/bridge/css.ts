@@ -7,6 +7,9 @@ import { projectPathOf, rulesOf, withImports } from "./stylesheets";
 type Driven = { binding: CssBinding; text: string; style: CSSStyleDeclaration | undefined };
 type RuleWithStyle = CSSRule & { style: CSSStyleDeclaration };
 
+/** What each driven declaration said before it was first written to. */
+const authored = new WeakMap<CSSStyleDeclaration, Map<string, string>>();
+
 export function cssDriver() {
   const driven = new Map<string, Driven>();
 
@@ -36,7 +39,15 @@ export function cssDriver() {
     true,
   );
 
-  return { drive, driveAgain, release: (name: string) => driven.delete(name) };
+  /** Gives the declaration back as its author wrote it. */
+  function release(name: string) {
+    const knob = driven.get(name);
+    const text = knob?.style && authored.get(knob.style)?.get(knob.binding.property);
+    if (text) write({ ...knob, text });
+    driven.delete(name);
+  }
+
+  return { drive, driveAgain, release };
 }
 
 export function cssText(value: KnobValue, unit: string): string {
@@ -47,7 +58,10 @@ export function cssText(value: KnobValue, unit: string): string {
 }
 
 function write({ binding: { property }, text, style }: Driven) {
-  style?.setProperty(property, text, style.getPropertyPriority(property));
+  if (!style) return;
+  const texts = authored.get(style) ?? new Map<string, string>();
+  if (!texts.has(property)) authored.set(style, texts.set(property, style.getPropertyValue(property)));
+  style.setProperty(property, text, style.getPropertyPriority(property));
 }
 
 /** Where the same place declares the property more than once, the one that wins the cascade. */

@@ -2,7 +2,7 @@ import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
-import { leaveEscapeToField } from "./TextField";
+import { focusPanel, leaveEscapeToField } from "./panels";
 import "./Dialog.css";
 
 type DialogProps = { title: string; isAlert?: boolean; onClose: () => void; children: ReactNode };
@@ -18,6 +18,7 @@ export function Dialog({ title, isAlert = false, onClose, children }: DialogProp
             className="dialog floating"
             role={isAlert ? "alertdialog" : "dialog"}
             aria-describedby={undefined}
+            onOpenAutoFocus={focusPanel}
             onEscapeKeyDown={leaveEscapeToField}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           >

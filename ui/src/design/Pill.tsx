@@ -11,7 +11,7 @@ type CardProps = {
   icon: ReactNode;
   title: string;
   corner: ReactNode;
-  actions: ReactNode;
+  actions?: ReactNode;
   children: ReactNode;
 };
 
@@ -27,7 +27,7 @@ export function PillCard({ label, icon, title, corner, actions, children }: Card
         {corner}
       </header>
       <div className="pill-card-body">{children}</div>
-      <footer className="pill-card-actions">{actions}</footer>
+      {actions && <footer className="pill-card-actions">{actions}</footer>}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, type KeyboardEvent, useState } from "react";
 import { shortcutFor } from "../../bridge/keys";
 
 type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
@@ -6,7 +6,7 @@ type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
   /** Text that this does not turn into a new `value` snaps back. */
   onCommit: (text: string) => void;
   /** Called for the up and down arrows, with the text as it stands. */
-  onArrow?: (text: string, event: React.KeyboardEvent) => void;
+  onArrow?: (text: string, event: KeyboardEvent) => void;
 };
 
 /** A field whose text counts once it is finished: on Enter, on Save or on leaving. Escape takes it back. */
@@ -39,9 +39,4 @@ export function TextField({ value, onCommit, onArrow, ...rest }: TextFieldProps)
       {...rest}
     />
   );
-}
-
-/** For a panel's `onEscapeKeyDown`: an Escape that takes typing back does not also close the panel. */
-export function leaveEscapeToField(event: KeyboardEvent) {
-  if (event.target instanceof HTMLElement && event.target.dataset.takesEscape) event.preventDefault();
 }

@@ -36,6 +36,12 @@ export function fileSize(bytes: number): string {
   return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${units[power - 1]}`;
 }
 
+/** The number that typed text starts with, or NaN. A comma is a decimal point, unless it groups thousands. */
+export function readNumber(text: string): number {
+  const groupsThousands = /^\D*[1-9]\d{0,2}(,\d{3})+(?!\d)/.test(text);
+  return Number.parseFloat(text.replace("−", "-").replaceAll(",", groupsThousands ? "" : "."));
+}
+
 /** Cuts text at its `backticks`. One without a partner stays text. */
 export function splitCode(sentence: string): { text: string; isCode: boolean; start: number }[] {
   return Array.from(sentence.matchAll(/`([^`]+)`|[^`]+|`/g), (match) => ({

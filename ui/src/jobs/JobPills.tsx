@@ -35,7 +35,7 @@ function ProgressPill({ run, queued }: { run: RunRecord; queued: number }) {
         <span className="strong" role="status">
           {stageOf(run)}
         </span>
-        <span className="quiet truncated spacer">{activityOf(run)}</span>
+        <span className="quiet truncated spacer">{activityOf(run) ?? run.title}</span>
         {queued > 0 && <span className="queued-count figures">{queued} queued</span>}
         <span className="quiet figures" role="timer">
           {elapsed(now - (run.started_at ?? run.created_at))}
@@ -55,11 +55,13 @@ function FailurePill({ run }: { run: RunRecord }) {
       label="Failed job"
       icon={<CircleAlert data-tone="danger" />}
       title={`Failed: ${run.title}`}
-      corner={<IconButton icon={X} label="Dismiss" onClick={() => dismissFailure(run.id)} />}
-      actions={
-        <Button look="primary" onClick={() => retryRun(run.id)}>
-          Retry
-        </Button>
+      corner={
+        <>
+          <Button look="outlined" onClick={() => retryRun(run.id)}>
+            Retry
+          </Button>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismissFailure(run.id)} />
+        </>
       }
     >
       {run.error && (

@@ -26,10 +26,7 @@ export function JobStatusRow() {
   return (
     <p className="job-status-row">
       <Spinner />
-      <span className="truncated">
-        {(active.status === "running" && active.progress.activity && activityOf(active)) ||
-          `${stageOf(active)}…`}
-      </span>
+      <span className="truncated">{activityOf(active) ?? `${stageOf(active)}…`}</span>
     </p>
   );
 }

@@ -45,8 +45,8 @@ export function stageOf(run: RunRecord): string {
 }
 
 /** The agent's last activity is stale once it has finished. */
-export function activityOf(run: RunRecord): string {
-  return (run.status === "running" && !run.cancelling && run.progress.activity) || run.title;
+export function activityOf(run: RunRecord): string | null {
+  return run.status === "running" && !run.cancelling ? run.progress.activity : null;
 }
 
 export function outcomeOf({ added_knobs, changes }: RunRecord): string {

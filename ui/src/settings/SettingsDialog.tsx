@@ -7,6 +7,7 @@ import { Dialog } from "../design/Dialog";
 import { ProblemNote } from "../design/Problem";
 import { Switch } from "../design/Switch";
 import { TextField } from "../design/TextField";
+import { readNumber } from "../design/words";
 import { RunnerPicker } from "./RunnerPicker";
 import { SettingRow } from "./SettingRow";
 import { Storage } from "./Storage";
@@ -54,7 +55,7 @@ function SettingsForm({ stored }: { stored: Settings }) {
   }
 
   function changeTimeout(minutes: string) {
-    const seconds = Math.round(Number.parseFloat(minutes.replace(",", ".")) * 60);
+    const seconds = Math.round(readNumber(minutes) * 60);
     if (seconds > 0 && Number.isSafeInteger(seconds)) change({ tweak_timeout_seconds: seconds });
   }
 

@@ -3,6 +3,7 @@ import { memo, useId } from "react";
 import type { Knob, KnobValue } from "../backend/types";
 import { Button } from "../design/Button";
 import { Switch } from "../design/Switch";
+import { TextField } from "../design/TextField";
 import { ColorControl } from "./controls/ColorControl";
 import { SelectControl } from "./controls/SelectControl";
 import { SliderControl } from "./controls/SliderControl";
@@ -61,6 +62,9 @@ function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue
     case "toggle":
       return <Switch id={id} isOn={value === true} onChange={onChange} />;
     case "text":
+      // Half of a CSS value, such as an open quote, would be refused while it is still being typed.
+      if (knob.css)
+        return <TextField id={id} className="knob-wide field" value={String(value)} onCommit={onChange} />;
       return (
         <input
           id={id}

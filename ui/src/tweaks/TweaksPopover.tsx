@@ -2,7 +2,7 @@ import * as Popover from "@radix-ui/react-popover";
 import { SlidersHorizontal } from "lucide-react";
 import { useId } from "react";
 import { Button, Hint } from "../design/Button";
-import { leaveEscapeToField } from "../design/TextField";
+import { focusPanel, leaveEscapeToField } from "../design/panels";
 import { commandKey } from "../design/words";
 import { JobBadge } from "../jobs/JobStatus";
 import { Composer } from "./Composer";
@@ -32,11 +32,7 @@ export function TweaksPopover() {
         // People turn a knob, try the page and turn again, so only the button and Escape close it.
         onInteractOutside={(event) => event.preventDefault()}
         onEscapeKeyDown={leaveEscapeToField}
-        // The text field would keep Ctrl+Z to itself, so the focus starts on the panel.
-        onOpenAutoFocus={(event) => {
-          event.preventDefault();
-          if (event.target instanceof HTMLElement) event.target.focus();
-        }}
+        onOpenAutoFocus={focusPanel}
       >
         {page && <Composer page={page} />}
         <KnobList />

@@ -76,7 +76,7 @@ export function readKnobs() {
 }
 
 export function turn(knob: Knob, value: KnobValue) {
-  setInPage([{ name: knob.name, value, css: knob.css }]);
+  setInPage([settingOf(knob, value)]);
   const drafts = new Map(useTweaks.getState().drafts);
   if (value === knob.value) drafts.delete(knob.name);
   else drafts.set(knob.name, value);
@@ -152,7 +152,13 @@ async function askForKnobs(page: ProjectPath) {
 
 function settingsOf(knobs: Knob[]): Setting[] {
   const { drafts } = useTweaks.getState();
-  return knobs.map(({ name, value, css }) => ({ name, value: drafts.get(name) ?? value, css }));
+  return knobs.map((knob) => settingOf(knob, drafts.get(knob.name) ?? knob.value));
+}
+
+function settingOf(knob: Knob, value: KnobValue): Setting {
+  // An unsavable knob's declaration may hold a formula, which must be back once the knob is.
+  const isReleased = knob.unsavable !== null && value === knob.value;
+  return { name: knob.name, value, css: isReleased ? null : knob.css };
 }
 
 /** Goes back to what the backend holds, so that the window never shows a value that Save would not write. */

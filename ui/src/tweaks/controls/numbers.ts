@@ -1,5 +1,7 @@
 // A slider's rules for dragging, arrow keys and typing.
 
+import { readNumber } from "../../design/words";
+
 export type Range = { min: number; max: number; step: number; unit: string | null };
 type Modifiers = { shiftKey: boolean; altKey: boolean };
 
@@ -22,12 +24,7 @@ export function nudge(
 
 /** A typed value is exact, so it need not be on a step. A unit after it is ignored. `null` if it is no number. */
 export function parseNumber(text: string, range: Range): number | null {
-  const value = Number.parseFloat(
-    text
-      .replace("−", "-")
-      .replace(/,(?=\d{3}\b)(?<=[1-9]\d*,)/g, "")
-      .replace(",", "."),
-  );
+  const value = readNumber(text);
   if (Number.isNaN(value)) return null;
   return within(countsThings(range) ? Math.round(value) : value, range);
 }
