@@ -68,11 +68,13 @@ function write({ binding: { property }, text, style }: Driven) {
 function findDeclaration(binding: CssBinding): CSSStyleDeclaration | undefined {
   const wanted = normalizedPlace(binding);
   const isInline = /\.html?$/i.test(binding.file);
-  const styles = Array.from(document.styleSheets)
+  const rules = Array.from(document.styleSheets)
     .flatMap(withImports)
     .filter((sheet) => (sheet.href ? projectPathOf(sheet.href) === binding.file : isInline))
-    .flatMap((sheet) => declaring(binding.property, rulesOf(sheet)))
-    .filter((rule) => placeOf(rule) === wanted)
+    .flatMap((sheet) => declaring(binding.property, rulesOf(sheet)));
+  // A file's only declaration is the one, even where a compiler in the page, such as Tailwind's, has moved it.
+  const styles = rules
+    .filter((rule) => rules.length === 1 || placeOf(rule) === wanted)
     .map((rule) => rule.style);
   return styles.findLast((style) => style.getPropertyPriority(binding.property)) ?? styles.at(-1);
 }

@@ -5,7 +5,7 @@ import { cssDriver } from "./css";
 import { focusedTextField, shortcutFor } from "./keys";
 import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
-import { restoreScroll, watchScroll } from "./scroll";
+import { scrollKeeper } from "./scroll";
 import { swapStylesheets } from "./stylesheets";
 
 const isPreview =
@@ -15,7 +15,7 @@ if (isPreview) start();
 function start() {
   const props = pageProps(window, report);
   const css = cssDriver();
-  const scrollOffsets = watchScroll();
+  const scroll = scrollKeeper();
   const send = connect(receive, () => {
     send({ type: "arrived", pathname: location.pathname });
     if (props.hasDeclarations()) report();
@@ -54,10 +54,10 @@ function start() {
         return swapStylesheets(message.stylesheets, css.driveAgain);
       case "reload":
         if (message.unlessTyping && focusedTextField() === typedInto) return send({ type: "typing" });
-        send({ type: "reloading", offsets: scrollOffsets() });
+        send({ type: "reloading", offsets: scroll.read() });
         return location.reload();
       case "scroll":
-        return restoreScroll(message.offsets);
+        return scroll.restore(message.offsets);
       case "report":
         return report();
     }

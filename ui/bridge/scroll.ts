@@ -1,47 +1,65 @@
 import type { ScrollOffset } from "./protocol";
 
 /** How long after `load` images, fonts and scripts may still move the layout. */
-const SETTLING_MS = 1500;
+const SETTLING_MS = 5000;
 const SIGNS_OF_A_PERSON = ["wheel", "pointerdown", "keydown", "touchstart"];
 
-/** Returns a function that tells how far the page, and each pane in it, is scrolled. */
-export function watchScroll(): () => ScrollOffset[] {
+/** Reads and restores how far the page, and each pane in it, is scrolled. */
+export function scrollKeeper() {
   const panes = new Set<Element>();
+  /** The offsets that the page is still too short for. A second reload aims for them too. */
+  let unreached: ScrollOffset[] | undefined;
   addEventListener("scroll", ({ target }) => target instanceof Element && panes.add(target), true);
-  return () => [
-    { selector: "", left: window.scrollX, top: window.scrollY },
-    ...Array.from(panes)
-      .filter((pane) => pane.isConnected)
-      .map((pane) => ({ selector: selectorOf(pane), left: pane.scrollLeft, top: pane.scrollTop })),
-  ];
+
+  function read(): ScrollOffset[] {
+    if (unreached) return unreached;
+    const scrolled = Array.from(panes).filter((pane) => pane.isConnected);
+    return [
+      { selector: "", left: window.scrollX, top: window.scrollY },
+      ...scrolled.map((pane) => ({ selector: selectorOf(pane), left: pane.scrollLeft, top: pane.scrollTop })),
+    ];
+  }
+
+  /** Follows the page as it grows into its layout, and lets go as soon as the person takes over. */
+  function restore(offsets: ScrollOffset[]) {
+    const holding = new AbortController();
+    const { signal } = holding;
+    const letGo = () => {
+      unreached = undefined;
+      holding.abort();
+    };
+    for (const type of SIGNS_OF_A_PERSON)
+      addEventListener(type, letGo, { capture: true, passive: true, signal });
+
+    let loadedAt: number | undefined;
+    let lastLayout = "";
+    const hold = () => {
+      if (signal.aborted) return;
+      const layout = offsets.map((offset) => paneOf(offset)?.scrollHeight).join();
+      // Once the page has loaded, scrolling that no change of layout explains is someone's intent.
+      if (loadedAt === undefined || layout !== lastLayout)
+        unreached = offsets.map(scrollTo).includes(false) ? offsets : undefined;
+      lastLayout = layout;
+      if (document.readyState === "complete") loadedAt ??= performance.now();
+      if (loadedAt !== undefined && performance.now() > loadedAt + SETTLING_MS) letGo();
+      else requestAnimationFrame(hold);
+    };
+    hold();
+  }
+
+  return { read, restore };
 }
 
-/** Holds the offsets while the page grows into its layout, and lets go as soon as the person takes over. */
-export function restoreScroll(offsets: ScrollOffset[]) {
-  const holding = new AbortController();
-  const letGo = () => holding.abort();
-  const { signal } = holding;
-  for (const type of SIGNS_OF_A_PERSON)
-    addEventListener(type, letGo, { capture: true, passive: true, signal });
-
-  let deadline = Number.POSITIVE_INFINITY;
-  const hold = () => {
-    if (signal.aborted) return;
-    if (document.readyState === "complete") deadline = Math.min(deadline, performance.now() + SETTLING_MS);
-    // Every offset is tried before any is judged.
-    const wasReached = offsets.map(scrollTo).every(Boolean);
-    // A page that is still too short gets more time, since its content may be on its way.
-    if (performance.now() < deadline + (wasReached ? 0 : 3 * SETTLING_MS)) requestAnimationFrame(hold);
-    else letGo();
-  };
-  hold();
-}
-
-function scrollTo({ selector, left, top }: ScrollOffset): boolean {
-  const pane = selector ? document.querySelector(selector) : document.scrollingElement;
+/** Tells whether the offset was reached. */
+function scrollTo(offset: ScrollOffset): boolean {
+  const pane = paneOf(offset);
   // "instant" overrules the page's `scroll-behavior: smooth`.
-  pane?.scrollTo({ left, top, behavior: "instant" });
-  return pane !== null && Math.abs(pane.scrollTop - top) < 1;
+  pane?.scrollTo({ left: offset.left, top: offset.top, behavior: "instant" });
+  return pane !== null && Math.abs(pane.scrollTop - offset.top) < 1;
+}
+
+function paneOf({ selector }: ScrollOffset): Element | null {
+  return selector ? document.querySelector(selector) : document.scrollingElement;
 }
 
 function selectorOf(element: Element): string {

@@ -6,10 +6,10 @@ const pages = ["index.html", "docs/index.html", "old/index.htm", "about.html"];
 test.each([
   ["/", "index.html"],
   ["/docs/", "docs/index.html"],
-  ["/docs", "docs/index.html"],
+
   ["//docs//", "docs/index.html"],
   ["/old/", "old/index.htm"],
-  ["/about", "about.html"],
+  ["/about.html", "about.html"],
   ["/new/", "new/index.html"],
   ["/100%.html", "100%.html"],
 ])("%s shows %s", (pathname, page) => {

@@ -8,9 +8,8 @@ export function addressOf(origin: string, page: ProjectPath): string {
 /** The page that the preview's server answers a URL's path with. A folder means its `index.html`. */
 export function pageAt(pathname: string, pages: ProjectPath[]): ProjectPath {
   const path = decodePath(pathname);
-  const isFolder = path === "" || path.endsWith("/");
-  const candidates = isFolder
-    ? [`${path}index.html`, `${path}index.htm`]
-    : [path, `${path}/index.html`, `${path}.html`];
-  return candidates.find((candidate) => pages.includes(candidate)) ?? (isFolder ? `${path}index.html` : path);
+  if (path !== "" && !path.endsWith("/")) return path;
+  return (
+    [`${path}index.html`, `${path}index.htm`].find((index) => pages.includes(index)) ?? `${path}index.html`
+  );
 }

@@ -79,7 +79,7 @@ export function followFiles({ reload, stylesheets }: { reload: boolean; styleshe
   if (!attached) return;
   if (transit !== "none") {
     // The document on its way may have been read before this change.
-    if (reload) transit = "outdated";
+    if (reload || stylesheets.length > 0) transit = "outdated";
     return;
   }
   if (stylesheets.length > 0) attached.line.send({ type: "swap", stylesheets });

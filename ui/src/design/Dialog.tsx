@@ -10,8 +10,15 @@ type DialogProps = { title: string; isAlert?: boolean; onClose: () => void; chil
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, isAlert = false, onClose, children }: DialogProps) {
   const [opener] = useState(document.activeElement);
+
+  function close() {
+    // A field counts its text when it loses the focus, which being removed does not tell it.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    onClose();
+  }
+
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={close}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-scrim">
           <Radix.Content
@@ -24,7 +31,7 @@ export function Dialog({ title, isAlert = false, onClose, children }: DialogProp
           >
             <header className="dialog-header">
               <Radix.Title className="dialog-title">{title}</Radix.Title>
-              <Button className="icon-button" aria-label="Close" onClick={onClose}>
+              <Button className="icon-button" aria-label="Close" onClick={close}>
                 <X />
               </Button>
             </header>

@@ -21,7 +21,11 @@ export const useHistory = create<HistoryState>(() => ({ revision: 0, expanded: n
 export const VERBS = { undo: "Undo", redo: "Redo" };
 
 export function historyChanged() {
-  useHistory.setState(({ revision }) => ({ revision: revision + 1 }));
+  // "The newest" may now be another entry than the one that the person was warned about.
+  useHistory.setState(({ revision, refusal }) => ({
+    revision: revision + 1,
+    refusal: refusal?.id ? refusal : null,
+  }));
 }
 
 export function expandEntry(id: EntryId | null) {

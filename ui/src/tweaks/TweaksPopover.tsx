@@ -33,6 +33,8 @@ export function TweaksPopover() {
         onInteractOutside={(event) => event.preventDefault()}
         onEscapeKeyDown={leaveEscapeToField}
         onOpenAutoFocus={focusPanel}
+        // Radix would keep Tab circling inside, away from the page and the pills.
+        onKeyDownCapture={(event) => event.key === "Tab" && event.stopPropagation()}
       >
         {page && <Composer page={page} />}
         <KnobList />
