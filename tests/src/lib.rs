@@ -1,1 +1,34 @@
+//! What the whole-product tests stand on. Only the model is scripted: the disk, the database, both programs and
+//! the agent CLIs that `package.json` pins are real.
 
+mod bed;
+pub mod model;
+pub mod page;
+mod processes;
+mod snapshot;
+mod wait;
+
+pub use bed::{Bed, Outcome, built_program, pinned_cli};
+pub use fettle_engine::model::Runner;
+pub use model::{Gate, Model, Script};
+pub use processes::{Process, kill};
+pub use snapshot::{Content, Snapshot, snapshot};
+pub use wait::{wait_for, wait_until};
+
+/// Turns each `fn name(runner: Runner)` into the tests `name::claude` and `name::codex`.
+#[macro_export]
+macro_rules! for_each_runner {
+    ($($name:ident),+ $(,)?) => {$(
+        mod $name {
+            #[test]
+            fn claude() {
+                super::$name($crate::Runner::Claude);
+            }
+
+            #[test]
+            fn codex() {
+                super::$name($crate::Runner::Codex);
+            }
+        }
+    )+};
+}
