@@ -19,7 +19,7 @@ pub use slots::{Slot, slots, splice};
 pub use value::{check, describe, is_same, parse};
 
 use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};
-use crate::page::script::{MOST_TOKENS, Unreadable};
+use crate::page::script::{MOST_OPEN_BRACKETS, MOST_TOKENS, Unreadable};
 use crate::page::{Block, Page, Source};
 
 /// Reads a page's knobs. `live` is what the running page passed to `dc_set_props`, merged by name; it fills in
@@ -28,6 +28,21 @@ pub fn read(page: &Page, live: Option<&serde_json::Value>) -> Reading {
     let mut reading = declared::read(page, live);
     binding::bind(page, &mut reading);
     reading
+}
+
+/// Whether `old` differs from the page's own file in nothing but the values of the page's knobs.
+pub fn only_values_differ(page: &Page, old: &[u8]) -> bool {
+    let Some(source) = page.sources.first() else { return false };
+    let reading = read(page, None);
+    let places = reading.knobs.iter().flat_map(|found| [&found.literal, &found.declaration]).flatten();
+    let ranges: Vec<_> = places.filter(|it| it.source.path == source.path).map(|it| &it.range).collect();
+    let old_slots = slots(&source.path, old);
+    let values = slots::slots_in(source).into_iter().filter(|slot| ranges.contains(&&slot.range));
+    let edits = values.filter_map(|new| {
+        let old = old_slots.iter().find(|old| old.key == new.key)?;
+        Some((old.range.clone(), source.text[new.range].as_bytes()))
+    });
+    splice(old, edits.collect()) == source.text.as_bytes()
 }
 
 #[derive(Default)]
@@ -66,6 +81,10 @@ impl Reading {
     pub fn find(&self, name: &str) -> Option<&Found> {
         self.knobs.iter().find(|found| found.knob.name == name)
     }
+
+    pub fn problem(&self, name: &str) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.knob.as_deref() == Some(name))
+    }
 }
 
 impl Found {
@@ -92,7 +111,7 @@ impl Found {
     }
 
     /// The first reason stands.
-    fn forbid_saving(&mut self, reason: String) {
+    pub fn forbid_saving(&mut self, reason: String) {
         self.knob.unsavable.get_or_insert(reason);
     }
 }
@@ -105,7 +124,9 @@ impl Problem {
             }
             Unreadable::TooLarge => (
                 block.range.start,
-                format!("A script is too large to read: it has over {MOST_TOKENS} words and signs."),
+                format!(
+                    "A script is too large to read: it has over {MOST_TOKENS} words and signs, or {MOST_OPEN_BRACKETS} brackets open at once."
+                ),
                 "Declare the knobs in a script of their own.",
             ),
         };

@@ -1,6 +1,6 @@
 //! Which values a knob takes, and how they are written for people and for CSS.
 
-use crate::model::{Control, Error, ErrorCode, Knob, KnobValue, Result};
+use crate::model::{Control, Error, ErrorCode, Knob, KnobValue, Result, one_line};
 use crate::page::css;
 
 const LONGEST_TEXT: usize = 10_000;
@@ -93,7 +93,7 @@ pub(super) fn plain(value: &KnobValue) -> String {
 
 pub(super) fn quoted(value: &KnobValue) -> String {
     match value {
-        KnobValue::Text(text) => format!("“{}”", crate::model::one_line(text, 40)),
+        KnobValue::Text(text) => format!("“{}”", one_line(text, 40)),
         _ => plain(value),
     }
 }

@@ -63,9 +63,12 @@ pub fn is_whole_value(text: &str) -> bool {
     let before = "a{--a:";
     let sheet = Sheet::parse(&format!("{before}{text};--b:0}}"), 0);
     let ends_element = text.contains("</") || text.contains("<!--");
+    let mut tokens = Parser::new(text);
+    let has_bang = std::iter::from_fn(|| tokens.next().ok().cloned()).any(|token| token == Token::Delim('!'));
     let is_whole = |first: &Declaration| first.value == (before.len()..before.len() + text.len());
     matches!(&sheet.declarations[..], [first, _] if is_whole(first))
         && !ends_element
+        && !has_bang
         && !text.contains(char::is_control)
         && Parser::new(text).expect_no_error_token().is_ok()
 }

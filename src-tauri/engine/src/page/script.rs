@@ -16,7 +16,10 @@ use super::source::{Block, Language, Link, Role};
 /// The parser recurses without a limit, and any word or sign may open a level. So it runs on a stack with room
 /// for that, which costs nothing until it is used, and a script with more than this many is not parsed.
 pub const MOST_TOKENS: usize = 250_000;
+/// Twice what the costliest level takes in an unoptimised build.
 const STACK_PER_TOKEN: usize = 8 * 1024;
+/// The parser tries some brackets both ways, so its time grows with the square of their depth.
+pub const MOST_OPEN_BRACKETS: usize = 1_000;
 /// Literals are copied out to this depth. Deeper ones count as computed.
 const DEEPEST_LITERAL: usize = 4;
 
@@ -95,7 +98,7 @@ pub(super) fn imports(block: &Block) -> Vec<Link> {
 
 fn parse<T: Send>(block: &Block, read: impl FnOnce(&ParserReturn) -> T + Send) -> Result<T, Unreadable> {
     let tokens = count_tokens(block.text());
-    if tokens > MOST_TOKENS {
+    if tokens > MOST_TOKENS || bracket_depth(block.text()) > MOST_OPEN_BRACKETS {
         return Err(Unreadable::TooLarge);
     }
     let dialect = match block.language {
@@ -118,6 +121,14 @@ fn count_tokens(text: &str) -> usize {
     let opens = |byte: &u8| byte.is_ascii_punctuation() && !b")]},;'\"_".contains(byte);
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
     text.bytes().filter(opens).count() + words.filter(|word| word.len() > 1).count()
+}
+
+fn bracket_depth(text: &str) -> usize {
+    let depths = text.bytes().scan(0_usize, |depth, byte| {
+        *depth = (*depth + usize::from(b"([{".contains(&byte))).saturating_sub(b")]}".contains(&byte).into());
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 fn first_error(block: &Block, parsed: &ParserReturn) -> Option<Unreadable> {

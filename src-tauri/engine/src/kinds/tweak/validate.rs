@@ -99,8 +99,7 @@ impl State {
         let mut faults: Vec<Fault> = self.reading.problems.iter().map(Fault::from).collect();
         let cascade = Cascade::new(&self.page);
         for found in &self.reading.knobs {
-            let name = &found.knob.name;
-            if self.reading.problems.iter().all(|problem| problem.knob.as_ref() != Some(name)) {
+            if self.reading.problem(&found.knob.name).is_none() {
                 faults
                     .extend(wiring_fault(found, &cascade).map(|text| Fault::new(found.place(), None, text)));
             }
