@@ -3,6 +3,7 @@
 import { connect } from "./connection";
 import { cssDriver } from "./css";
 import { focusedTextField, shortcutFor } from "./keys";
+import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
 import { scrollKeeper } from "./scroll";
@@ -25,6 +26,7 @@ function start() {
   // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
   Object.defineProperty(window, "dc_set_props", { configurable: true, get: () => props.declare, set() {} });
 
+  watchOutwardLinks((address) => send({ type: "link", address }));
   addEventListener("input", (event) => (typedInto = event.composedPath()[0]), true);
   addEventListener(
     "keydown",

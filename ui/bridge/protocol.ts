@@ -27,6 +27,7 @@ export type FromPage =
   | { type: "declared"; json: string }
   | { type: "reloading"; offsets: ScrollOffset[] }
   | { type: "typing" }
+  | { type: "link"; address: string }
   | { type: "shortcut"; shortcut: Shortcut };
 
 export function isToPage(data: unknown): data is ToPage {
@@ -54,6 +55,8 @@ export function isFromPage(data: unknown): data is FromPage {
       return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
     case "reloading":
       return isListOf(data.offsets, isScrollOffset);
+    case "link":
+      return isText(data.address);
     case "shortcut":
       return SHORTCUTS.some((shortcut) => shortcut === data.shortcut);
     default:

@@ -34,6 +34,8 @@ export const backend = {
   recentProjects: () => invoke<RecentProject[]>("recent_projects"),
   forgetProject: (path: string) => invoke<void>("forget_project", { path }),
   showPage: (page: ProjectPath) => invoke<void>("show_page", { page }),
+  /** Refused for anything but an http or https address. */
+  openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
 
   knobs: (page: ProjectPath, live: unknown) => invoke<PageKnobs>("knobs", { page, live }),
   setDraft: (page: ProjectPath, name: string, value: KnobValue | null) =>

@@ -104,6 +104,10 @@ function receive(message: FromPage, listener: PreviewListener) {
       return;
     case "typing":
       return usePreview.setState({ isReloadOffered: true });
+    case "link":
+      // A page must not open the browser by itself, only in answer to the person's click.
+      if (navigator.userActivation.isActive) backend.openInBrowser(message.address).catch(showError);
+      return;
     case "shortcut":
       // Keys can only be pressed in a page that has the focus.
       if (hasFocus()) listener.onShortcut(message.shortcut);
