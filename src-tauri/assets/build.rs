@@ -27,6 +27,7 @@ fn build() -> Result<(), String> {
 /// Names each entry of `ui/` rather than the folder, which holds `node_modules` and so changes with each build.
 fn watch_sources(ui: &Path) -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=sample");
+    println!("cargo::rerun-if-changed=../../icons");
     for entry in ui.read_dir()? {
         let entry = entry?;
         if !matches!(entry.file_name().to_str(), Some("node_modules" | "dist")) {
