@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::claude_events::ClaudeTurn;
 use super::guidance::with_guidance;
-use super::program::{Program, read_own_file, variable};
+use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
 use super::{Launch, failure};
 use crate::model::{Prompt, Result, Runner};
@@ -39,8 +39,8 @@ const CARRIED_VARIABLE_PREFIXES: [&str; 15] = [
 ];
 
 pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Result<Launch> {
-    let own: Value = serde_json::from_str(&read_own_file("CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"))
-        .unwrap_or_default();
+    let own = read_own_settings(&own_folder("CLAUDE_CONFIG_DIR", "~/.claude").join("settings.json"));
+    let own: Value = serde_json::from_str(&own).unwrap_or_default();
     for (name, value) in own["env"].as_object().into_iter().flatten() {
         if CARRIED_VARIABLE_PREFIXES.iter().any(|prefix| name.to_uppercase().starts_with(prefix)) {
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);

@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::codex_events::CodexTurn;
 use super::guidance::with_guidance;
-use super::program::{Program, read_own_file, variable};
+use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
 use super::{Launch, failure};
 use crate::RunnerSettings;
@@ -20,16 +20,17 @@ const DISABLED_FEATURES: [&str; 5] =
     ["hooks", "plugins", "apps", "computer_use", "unbounded_connection_retries"];
 
 pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Launch> {
+    let home = own_folder("CODEX_HOME", "~/.codex");
     let own: Value =
-        toml_edit::de::from_str(&read_own_file("CODEX_HOME", "~/.codex", "config.toml")).unwrap_or_default();
+        toml_edit::de::from_str(&read_own_settings(&home.join("config.toml"))).unwrap_or_default();
+    // Codex runs a command outside its sandbox if the user once chose "always allow" for it, unless the sandbox
+    // also hides something. Hiding those very rules keeps every command inside.
+    let rules = home.join("rules").to_string_lossy().into_owned();
+    let filesystem = json!({ ":root": "read", ":workspace_roots": { ".": "write" }, rules: "deny" });
     let mut config = json!({
-        // Each of these four could be wider in the user's own configuration.
-        "sandbox_workspace_write": {
-            "writable_roots": [],
-            "network_access": false,
-            "exclude_slash_tmp": true,
-            "exclude_tmpdir_env_var": true,
-        },
+        // A profile of Fettle's own takes nothing from the user's, which could be wider.
+        "default_permissions": "fettle_shadow",
+        "permissions": { "fettle_shadow": { "filesystem": filesystem, "network": { "enabled": false } } },
         "notify": [],
         // The shadow is the whole project, whatever repository lies around the data folder.
         "project_root_markers": [],
@@ -52,7 +53,6 @@ pub fn start(launch: &Launch, folder: &Path, prompt: &Prompt) -> (Command, Box<d
     // Naming a `cwd` here would make Codex trust the folder and run the project's MCP commands.
     let thread = json!({
         "approvalPolicy": "never",
-        "sandbox": "workspace-write",
         "ephemeral": true,
         "model": launch.model,
         "developerInstructions": prompt.system,

@@ -27,7 +27,7 @@ pub fn explain(runner: Runner, status: Option<u64>, words: &str) -> Error {
             format!("{label} was not given the model that it asked for.{}", quote(words)),
             "Check the model's name in Settings, and that your account may use it.".to_owned(),
         ),
-        Some(500..) => (
+        _ if matches!(status, Some(500..)) || mentions(&["overloaded", "high demand"]) => (
             ErrorCode::RunnerFailed,
             format!("The service behind {label} is overloaded or down."),
             "Try again in a few minutes.".to_owned(),

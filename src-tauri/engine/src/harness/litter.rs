@@ -60,3 +60,32 @@ fn suspects(folder: &Path) -> impl Iterator<Item = DirEntry> {
         })
         .flatten()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn sweeps_only_new_and_empty_placeholders_and_follows_no_link() {
+        let (folder, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let at = |name| folder.path().join(name);
+        fs::write(at(".gitmodules"), "").unwrap();
+        let litter = Litter::expect_in(folder.path());
+        fs::create_dir_all(at(".claude/.cc-writes")).unwrap();
+        fs::write(at(".bashrc"), "").unwrap();
+        fs::write(at(".nojekyll"), "").unwrap();
+        fs::write(at(".mcp.json"), "{}").unwrap();
+        fs::write(outside.path().join("canary"), "").unwrap();
+        std::os::unix::fs::symlink(outside.path(), at(".vscode")).unwrap();
+
+        litter.sweep();
+
+        let mut left: Vec<_> =
+            fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+        left.sort();
+        assert_eq!(left, [".gitmodules", ".mcp.json", ".nojekyll", ".vscode"]);
+        assert!(outside.path().join("canary").exists());
+    }
+}

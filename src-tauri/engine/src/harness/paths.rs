@@ -48,3 +48,23 @@ impl Paths {
         *text = self.shorten(&joined);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_shortened_wherever_the_deltas_split_it() {
+        let said = "See /data/shadow/css/a.css and /etc/hosts.";
+        for at in 0..said.len() {
+            let mut paths = Paths::within(Path::new("/data/shadow"));
+            let shown = <[&str; 2]>::from(said.split_at(at)).map(|text| {
+                let mut event = Event::TextDelta { agent: None, message: "1".into(), text: text.into() };
+                paths.shorten_delta(&mut event);
+                let Event::TextDelta { text, .. } = event else { unreachable!() };
+                text
+            });
+            assert_eq!(shown.concat().replace("./", ""), "See css/a.css and /etc/hosts.");
+        }
+    }
+}

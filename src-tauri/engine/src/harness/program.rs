@@ -80,12 +80,14 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// A file in the runner's own folder, which `override_variable` may move from its place in the home folder.
-/// One that cannot be read counts as empty, since the runner itself is the judge of it.
-pub fn read_own_file(override_variable: &str, usual_folder: &str, name: &str) -> String {
-    let folder = variable(override_variable).unwrap_or_else(|| usual_folder.to_owned());
-    let text = std::fs::read_to_string(from_home(Path::new(&folder)).join(name)).unwrap_or_default();
-    text.trim_start_matches('\u{feff}').to_owned()
+/// The runner's own folder, which `override_variable` may move from its usual place.
+pub fn own_folder(override_variable: &str, usual: &str) -> PathBuf {
+    from_home(Path::new(variable(override_variable).as_deref().unwrap_or(usual)))
+}
+
+/// A runner's settings file. One that cannot be read counts as empty, since the runner is the judge of it.
+pub fn read_own_settings(file: &Path) -> String {
+    std::fs::read_to_string(file).unwrap_or_default().trim_start_matches('\u{feff}').to_owned()
 }
 
 /// People write `~/bin/claude` in settings as they would in a shell.
