@@ -68,3 +68,71 @@ CREATE TABLE drafts (
   value_json TEXT NOT NULL,
   PRIMARY KEY (project, file, name)
 ) STRICT;
+
+CREATE TABLE blobs (
+  hash BLOB PRIMARY KEY,
+  bytes BLOB NOT NULL
+) STRICT;
+
+-- What a run's result, a history entry or a journal changes. A hash without a mode is a link.
+CREATE TABLE changes (
+  owner TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  before_hash BLOB,
+  before_mode INTEGER,
+  after_hash BLOB,
+  after_mode INTEGER,
+  PRIMARY KEY (owner, position)
+) STRICT;
+
+CREATE TABLE entries (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  project TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  title TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  undone INTEGER NOT NULL DEFAULT 0,
+  pinned INTEGER NOT NULL,
+  -- Rises each time one of the project's entries is made, undone or redone.
+  touched INTEGER NOT NULL,
+  changes_json TEXT NOT NULL,
+  -- The folders that its last write made, which reversing it takes away if they are empty.
+  folders_json TEXT NOT NULL,
+  -- For a forced entry: the entry that it reversed, and whether it left that one undone.
+  target TEXT,
+  target_undone INTEGER
+) STRICT;
+CREATE INDEX entries_by_project ON entries (project, seq);
+CREATE INDEX entries_by_touch ON entries (project, touched);
+
+-- What each knob save wrote, by name, as source text.
+CREATE TABLE slot_edits (
+  entry TEXT NOT NULL REFERENCES entries (id) ON DELETE CASCADE,
+  path TEXT NOT NULL,
+  slot TEXT NOT NULL,
+  old BLOB NOT NULL,
+  new BLOB NOT NULL,
+  PRIMARY KEY (entry, path, slot)
+) STRICT;
+CREATE INDEX slot_edits_by_path ON slot_edits (path);
+
+-- A write to a project that has begun and not yet been cleared away.
+CREATE TABLE journals (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  project TEXT NOT NULL,
+  phase TEXT NOT NULL,
+  folders_json TEXT NOT NULL
+) STRICT;
+
+CREATE TRIGGER run_removed AFTER DELETE ON runs BEGIN
+  DELETE FROM changes WHERE owner = 'result ' || OLD.id;
+END;
+CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+  DELETE FROM changes WHERE owner = 'entry ' || OLD.id;
+END;
+CREATE TRIGGER journal_removed AFTER DELETE ON journals BEGIN
+  DELETE FROM changes WHERE owner = 'journal ' || OLD.id;
+END;

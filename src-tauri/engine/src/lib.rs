@@ -3,16 +3,24 @@
 //! The modules are floors, and imports point down; `docs/architecture.md` has the map. Both programs enter
 //! through [`api`] and speak in the types of [`model`].
 
+pub mod api;
 pub mod model;
 
 mod harness;
+mod history;
 mod kinds;
 mod knobs;
+mod landing;
+mod lines;
 mod os;
 mod page;
+mod project;
+mod runs;
 mod settings;
+mod shadow;
 mod store;
 mod transcript;
+mod worker;
 
 pub use os::Home;
 pub use settings::{RunnerSettings, Settings};

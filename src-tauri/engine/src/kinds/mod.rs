@@ -32,7 +32,7 @@ pub struct Candidate<'a> {
     pub outside: &'a [ProjectPath],
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Accepted {
     /// Whole files to apply in place of the runner's, such as a page with the fallback added.
     pub amendments: Vec<(ProjectPath, Vec<u8>)>,

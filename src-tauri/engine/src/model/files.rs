@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{ProjectPath, Result};
+use super::{Change, ProjectPath, Result, Shape, Version};
 
 /// Something that project files can be read from: the project, a shadow, or either with changes laid over it.
 pub trait Files: Sync {
@@ -18,6 +18,27 @@ impl Files for BTreeMap<ProjectPath, Vec<u8>> {
 pub struct Overlay<'a> {
     pub below: &'a dyn Files,
     pub above: BTreeMap<ProjectPath, Option<Vec<u8>>>,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn before(below: &'a dyn Files, changes: &[Change]) -> Self {
+        Self::of(below, changes.iter().map(|change| (&change.path, &change.before)))
+    }
+
+    pub fn after(below: &'a dyn Files, changes: &[Change]) -> Self {
+        Self::of(below, changes.iter().map(|change| (&change.path, &change.after)))
+    }
+
+    fn of<'c>(
+        below: &'a dyn Files,
+        versions: impl Iterator<Item = (&'c ProjectPath, &'c Option<Version>)>,
+    ) -> Self {
+        let content = |version: &Version| {
+            version.bytes.as_deref().filter(|_| version.shape != Shape::Link).map(Vec::from)
+        };
+        let above = versions.map(|(path, version)| (path.clone(), version.as_ref().and_then(content)));
+        Self { below, above: above.collect() }
+    }
 }
 
 impl Files for Overlay<'_> {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ChangedFile, Error, ProjectPath, RunId, Runner, Timestamp};
+use super::{ChangedFile, Error, ProjectPath, RunId, Runner, Timestamp, name_paths};
 
 /// What a run is for: a prompt plus a validator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
@@ -127,6 +127,24 @@ pub enum Hold {
         /// A sentence each, such as "It deletes old.css."
         reasons: Vec<String>,
     },
+}
+
+impl Hold {
+    pub fn status(&self) -> Status {
+        match self {
+            Hold::Conflict { .. } => Status::Conflict,
+            Hold::Review { .. } => Status::Review,
+        }
+    }
+}
+
+impl std::fmt::Display for Hold {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Hold::Conflict { paths, .. } => write!(f, "{} changed while the job ran", name_paths(paths)),
+            Hold::Review { reasons } => write!(f, "Waiting for your review. {}", reasons.join(" ")),
+        }
+    }
 }
 
 /// A person's answer to a hold.

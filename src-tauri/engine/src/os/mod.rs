@@ -1,6 +1,7 @@
 //! All platform code.
 
 mod bell;
+mod fail_point;
 mod files;
 mod home;
 mod lock;
@@ -8,6 +9,7 @@ mod process;
 mod programs;
 
 pub use bell::*;
+pub use fail_point::*;
 pub use files::*;
 pub use home::*;
 pub use lock::*;

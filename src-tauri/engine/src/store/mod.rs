@@ -2,9 +2,19 @@
 
 pub mod events;
 
+pub mod changes;
+pub mod entries;
+pub mod journals;
+pub mod projects;
+pub mod prune;
+pub mod runs;
+
+use std::path::Path;
 use std::time::Duration;
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::sqlite::{
+    SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous,
+};
 use sqlx::{SqliteConnection, SqlitePool};
 
 use crate::model::{Error, ErrorCode, Result};
@@ -14,6 +24,7 @@ static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 #[derive(Clone)]
 pub struct Store {
+    home: Home,
     pool: SqlitePool,
     /// Its commits wait for the disk. The other pool's survive a crash of Fettle, but not a power cut.
     durable: SqlitePool,
@@ -40,6 +51,7 @@ impl Store {
                 .connect_lazy_with(options.clone().synchronous(synchronous))
         };
         let store = Self {
+            home: home.clone(),
             pool: pool(4, SqliteSynchronous::Normal),
             durable: pool(1, SqliteSynchronous::Full),
             bell: Bell::new(home.bell()),
@@ -60,6 +72,10 @@ impl Store {
         Ok(store)
     }
 
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
     /// For reading. Writes go through [`Store::write`], so that other processes hear of them.
     pub fn pool(&self) -> &SqlitePool {
         &self.pool
@@ -67,6 +83,13 @@ impl Store {
 
     pub async fn write(&self) -> Result<Transaction> {
         self.begin(&self.pool).await
+    }
+
+    /// A write of one statement.
+    pub async fn execute(&self, query: sqlx::query::Query<'_, sqlx::Sqlite, SqliteArguments>) -> Result<()> {
+        let mut write = self.write().await?;
+        query.execute(write.db()).await?;
+        write.commit().await
     }
 
     /// A write that is on the disk when its commit returns.
@@ -94,6 +117,24 @@ impl Transaction {
         self.bell.ring();
         Ok(())
     }
+}
+
+/// A project's root as a column. Only roots that are UTF-8 can be opened.
+fn text(root: &Path) -> String {
+    root.to_string_lossy().into_owned()
+}
+
+/// `matches` has the first two rows whose id contains `part`; `listing` is the command that shows them all.
+fn only_match<T>(mut matches: Vec<T>, what: &str, part: &str, listing: &str) -> Result<T> {
+    let error = match (matches.pop(), matches.is_empty()) {
+        _ if part.is_empty() => Error::new(ErrorCode::BadInput, "The id is empty."),
+        (Some(only), true) => return Ok(only),
+        (Some(_), false) => {
+            Error::new(ErrorCode::BadInput, format!("More than one {what} has “{part}” in its id."))
+        }
+        (None, _) => Error::new(ErrorCode::NotFound, format!("No {what} has “{part}” in its id.")),
+    };
+    Err(error.with_fix(format!("`{listing}` lists the ids.")))
 }
 
 async fn migrate(options: SqliteConnectOptions, newest: i64) -> Result<()> {

@@ -8,7 +8,7 @@ mod projection;
 mod tests;
 
 use crate::model::{Event, Result, RunId, StepPage, StepQuery, now};
-use crate::store::{Store, events};
+use crate::store::{Store, Transaction, events};
 use projection::Projection;
 
 pub async fn steps(store: &Store, run: &RunId, query: StepQuery) -> Result<StepPage> {
@@ -25,14 +25,22 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub async fn open(store: &Store, run: &RunId) -> Result<Self> {
-        Ok(Self { store: store.clone(), run: run.clone(), projection: Projection::default(), revision: None })
+    pub fn new(store: &Store, run: &RunId) -> Self {
+        Self { store: store.clone(), run: run.clone(), projection: Projection::default(), revision: None }
     }
 
     /// Stores the events, and the steps and progress that they change, all or nothing.
-    pub async fn record(&mut self, mut batch: Vec<Event>) -> Result<()> {
-        let (run, at) = (&self.run, now());
+    pub async fn record(&mut self, batch: Vec<Event>) -> Result<()> {
         let mut write = self.store.write().await?;
+        let revision = self.record_in(&mut write, batch).await?;
+        write.commit().await?;
+        self.revision = Some(revision);
+        Ok(())
+    }
+
+    /// The same as part of a larger write. Returns the revision of the steps.
+    pub async fn record_in(&mut self, write: &mut Transaction, mut batch: Vec<Event>) -> Result<i64> {
+        let (run, at) = (&self.run, now());
         let extent = events::extent(write.db(), run).await?;
         // It stays `None` if this write fails, so that the next one starts from what is really stored.
         if self.revision.take() != Some(extent.revision) {
@@ -46,11 +54,9 @@ impl Recorder {
         }
         let steps = self.projection.take_changes();
         let revision = extent.revision + i64::from(!steps.is_empty());
-        events::append(&mut write, run, at, &batch).await?;
-        events::put_steps(&mut write, run, revision, &steps).await?;
-        events::set_progress(&mut write, run, &progress).await?;
-        write.commit().await?;
-        self.revision = Some(revision);
-        Ok(())
+        events::append(write, run, at, &batch).await?;
+        events::put_steps(write, run, revision, &steps).await?;
+        events::set_progress(write, run, &progress).await?;
+        Ok(revision)
     }
 }

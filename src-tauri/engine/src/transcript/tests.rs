@@ -110,7 +110,7 @@ async fn a_huge_result_is_stored_capped_with_a_note() {
     let diff = vec![Hunk { old_start: 1, new_start: 1, lines }];
     let huge =
         Event::ToolResult { id: "a".into(), output: "€".repeat(50_000_000 / 3), is_error: false, diff };
-    Recorder::open(&store, &run).await.unwrap().record(vec![tool("a"), huge]).await.unwrap();
+    Recorder::new(&store, &run).record(vec![tool("a"), huge]).await.unwrap();
 
     let page = steps(&store, &run, ALL).await.unwrap();
     let StepBody::ToolCard { preview: Some(preview), diff, .. } = &page.steps[0].body else {
@@ -126,8 +126,8 @@ async fn a_huge_result_is_stored_capped_with_a_note() {
 #[tokio::test]
 async fn recorders_take_turns_and_settle_what_another_began() {
     let (_folder, store, run) = store_with_run().await;
-    let mut worker = Recorder::open(&store, &run).await.unwrap();
-    let mut other = Recorder::open(&store, &run).await.unwrap();
+    let mut worker = Recorder::new(&store, &run);
+    let mut other = Recorder::new(&store, &run);
     worker.record(vec![tool("a"), tool("b")]).await.unwrap();
     other.record(vec![status(Status::Running)]).await.unwrap();
     worker.record(vec![result("a", false), delta("1", "Hel")]).await.unwrap();

@@ -1,0 +1,47 @@
+//! The one door that both programs use. Its methods are grouped by subject, one file each.
+
+mod history;
+mod projects;
+mod runs;
+mod setup;
+
+pub use runs::RunFeed;
+use tokio_util::sync::CancellationToken;
+
+use crate::model::Result;
+use crate::os::Home;
+pub use crate::os::{Listener, spawn_detached};
+pub use crate::project::Project;
+use crate::store::Store;
+use crate::worker;
+pub use crate::worker::Until;
+
+#[derive(Clone)]
+pub struct Engine {
+    store: Store,
+}
+
+impl Engine {
+    pub async fn open(home: Home) -> Result<Self> {
+        Ok(Self { store: Store::open(&home).await? })
+    }
+
+    pub fn home(&self) -> &Home {
+        self.store.home()
+    }
+
+    /// Mends what a crash left. Returns whether runs are queued with no worker, so that one should be started.
+    pub async fn recover(&self) -> Result<bool> {
+        worker::recover(&self.store).await
+    }
+
+    /// Makes this process the worker.
+    pub async fn work(&self, until: Until, stop: CancellationToken) -> Result<()> {
+        worker::work(&self.store, until, stop).await
+    }
+
+    /// Hears of every change to the database, by any process.
+    pub fn listen(&self) -> Listener {
+        self.store.listen()
+    }
+}

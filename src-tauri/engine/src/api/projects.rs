@@ -1,0 +1,74 @@
+//! Finding a project, and a page in it.
+
+use std::path::{Path, PathBuf};
+
+use super::{Engine, Project};
+use crate::model::{Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
+use crate::store::projects;
+use crate::{os, project};
+
+impl Engine {
+    /// The page that was asked for, relative to the project or absolute, or else the project's default.
+    pub async fn page(&self, project: &Project, asked: Option<&Path>) -> Result<ProjectPath> {
+        let (project, asked) = (project.clone(), asked.map(Path::to_owned));
+        os::blocking(move || match asked {
+            Some(asked) => find_page(&project, &asked),
+            None => find_page(&project, Path::new("index.html")).or_else(|_| default_page(&project)),
+        })
+        .await
+    }
+
+    pub async fn recent_projects(&self) -> Result<Vec<RecentProject>> {
+        let recent = projects::recent(&self.store).await?.into_iter();
+        let describe = |(root, opened_at): (PathBuf, _)| RecentProject {
+            name: project::folder_name(&root),
+            missing: !root.is_dir(),
+            root,
+            opened_at,
+        };
+        Ok(recent.map(describe).collect())
+    }
+
+    /// Takes it off the list of recent projects. Its history stays.
+    pub async fn forget_project(&self, root: &Path) -> Result<()> {
+        projects::forget(&self.store, root).await
+    }
+
+    /// Makes a fresh copy of the sample and returns its folder. Earlier copies are left as they are.
+    pub async fn create_sample(&self, files: Vec<(PathBuf, &'static [u8])>) -> Result<PathBuf> {
+        let samples = self.home().data.join("samples");
+        let create = move || {
+            std::fs::create_dir_all(&samples)?;
+            let (mut folder, mut copies) = (samples.join("Sample"), 1);
+            while folder.exists() {
+                copies += 1;
+                folder = samples.join(format!("Sample {copies}"));
+            }
+            for (path, bytes) in files {
+                let file = folder.join(path);
+                std::fs::create_dir_all(file.parent().unwrap_or(&folder))?;
+                std::fs::write(file, bytes)?;
+            }
+            Ok(folder)
+        };
+        os::blocking(move || create().or_cannot("copy", "the sample")).await
+    }
+}
+
+fn find_page(project: &Project, asked: &Path) -> Result<ProjectPath> {
+    let real = project.root().join(asked).canonicalize().ok();
+    real.and_then(|real| project.resolve(&project.relative(&real)?)).ok_or_else(|| {
+        Error::new(ErrorCode::NotFound, format!("{} is not a page of {}.", asked.display(), project.name()))
+            .with_fix("Give `--page` a file inside the project.")
+    })
+}
+
+fn default_page(project: &Project) -> Result<ProjectPath> {
+    let pages = project.pages()?;
+    project::default_page(&pages).ok_or_else(|| match pages.as_slice() {
+        [] => Error::new(ErrorCode::NotFound, format!("{} has no HTML page.", project.root().display()))
+            .with_fix("Run this in the project's folder, or name that folder with `-C`."),
+        _ => Error::new(ErrorCode::BadInput, format!("{} has no index.html.", project.name()))
+            .with_fix(format!("Choose from {} with `--page`.", name_paths(&pages))),
+    })
+}

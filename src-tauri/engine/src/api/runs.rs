@@ -1,0 +1,121 @@
+//! Queueing runs, reading them, and deciding on them. Nothing here starts a runner.
+
+use std::time::Duration;
+
+use super::{Engine, Listener, Project};
+use crate::landing::{self, OnDrift};
+use crate::model::{FileDiff, Resolution, Result, RunRecord, RunSpec, Status, StepPage, StepQuery};
+use crate::store::changes::Owner;
+use crate::store::{self, Store};
+use crate::{kinds, runs, transcript};
+
+/// The runs that have changed, in any project, since the feed was made or last asked.
+pub struct RunFeed {
+    store: Store,
+    changes: Listener,
+    revision: i64,
+}
+
+/// An `id` is any unique part of one.
+impl Engine {
+    /// The runner is not checked here: a broken one still gets a run, which then explains.
+    pub async fn queue(&self, project: &Project, mut spec: RunSpec) -> Result<RunRecord> {
+        for text in [&mut spec.request, &mut spec.title, &mut spec.guidance, &mut spec.model] {
+            text.take_if(|text| text.trim().is_empty());
+        }
+        let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
+        store::runs::add(&self.store, project.root(), &title, &spec).await
+    }
+
+    /// Queues the same request again, and returns the new run.
+    pub async fn retry(&self, id: &str) -> Result<RunRecord> {
+        let run = self.run(id).await?;
+        if run.status.is_active() || run.status.needs_person() {
+            return Err(runs::not_now(&run, "retried yet"));
+        }
+        self.queue(&Project::open(&run.project)?, run.spec).await
+    }
+
+    /// Returns once the run has ended and its runner is gone.
+    pub async fn cancel(&self, id: &str) -> Result<RunRecord> {
+        let (id, mut changes) = (self.run(id).await?.id, self.listen());
+        runs::cancel(&self.store, &id).await?;
+        loop {
+            let run = store::runs::get(self.store.pool(), &id).await?;
+            if !run.status.is_active() {
+                return Ok(run);
+            }
+            // A worker that has died rings no bell.
+            if tokio::time::timeout(Duration::from_secs(1), changes.next()).await.is_err() {
+                self.recover().await?;
+            }
+        }
+    }
+
+    /// Returns when the files are written, with the run as it then stands; for Regenerate, with the new run.
+    /// Drift is checked again, so the run may be in conflict still.
+    pub async fn resolve(&self, id: &str, resolution: Resolution) -> Result<RunRecord> {
+        let run = self.run(id).await?;
+        let is_insisting = run.status == Status::Failed && resolution == Resolution::Apply;
+        if !run.status.needs_person() && !is_insisting {
+            return Err(runs::not_now(&run, "resolved"));
+        }
+        let on_drift = match resolution {
+            Resolution::Discard => return self.cancel(id).await,
+            Resolution::Regenerate => {
+                let project = Project::open(&run.project)?;
+                runs::advance(
+                    &self.store,
+                    &run.id,
+                    runs::Next::stage(Status::Cancelled, "Discarded, to be made again"),
+                )
+                .await?;
+                return self.queue(&project, run.spec).await;
+            }
+            Resolution::Merge => OnDrift::Merge,
+            Resolution::Apply => OnDrift::Overwrite,
+        };
+        landing::apply(&self.store, &Project::open(&run.project)?, &run.id, on_drift).await?;
+        store::runs::get(self.store.pool(), &run.id).await
+    }
+
+    /// Newest first, of one project or of all.
+    pub async fn runs(&self, project: Option<&Project>, limit: u32) -> Result<Vec<RunRecord>> {
+        store::runs::list(&self.store, project.map(Project::root), limit).await
+    }
+
+    pub async fn run(&self, id: &str) -> Result<RunRecord> {
+        store::runs::find(&self.store, id).await
+    }
+
+    /// What the runner made of the files that it was given.
+    pub async fn run_diff(&self, id: &str) -> Result<Vec<FileDiff>> {
+        self.diff(Owner::Result(&self.run(id).await?.id)).await
+    }
+
+    pub async fn steps(&self, id: &str, query: StepQuery) -> Result<StepPage> {
+        transcript::steps(&self.store, &self.run(id).await?.id, query).await
+    }
+
+    pub async fn follow_runs(&self) -> Result<RunFeed> {
+        let changes = self.listen();
+        Ok(RunFeed {
+            store: self.store.clone(),
+            changes,
+            revision: store::runs::revision(&self.store).await?,
+        })
+    }
+}
+
+impl RunFeed {
+    /// Waits until there is at least one. Cancelling it loses nothing.
+    pub async fn next(&mut self) -> Result<Vec<RunRecord>> {
+        loop {
+            let runs = store::runs::changed_after(&self.store, &mut self.revision).await?;
+            if !runs.is_empty() {
+                return Ok(runs);
+            }
+            self.changes.next().await;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Makes a change to a file that may have moved on since the change was worked out. Applying a result, undo
+//! and redo are all this one step.
+
+use std::collections::HashMap;
+
+use crate::model::{Change, ProjectPath, Version, same_content};
+use crate::store::entries::SavedSlot;
+use crate::{knobs, lines};
+
+/// Both changes start from today's file.
+pub struct Carried {
+    /// Keeps later edits. Where they clash with the change, it has the later lines.
+    pub merged: Change,
+    /// Overwrites later edits, apart from saved knob values.
+    pub forced: Change,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// Nobody has edited the file since.
+    Untouched,
+    /// Knob values were saved in it, and nothing else.
+    KnobsSaved,
+    /// It was edited in other lines.
+    Merged,
+    /// It was edited in the same lines, or cannot be merged by lines.
+    Clash,
+}
+
+/// Source text by slot.
+pub type Values<'a> = HashMap<String, &'a [u8]>;
+
+pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], revive_since: i64) -> Carried {
+    let Change { path, before: from, after: to } = change;
+    let saves: Vec<_> = saves.iter().filter(|save| save.edit.path == *path).collect();
+    let mut whole = to.clone();
+    if let (Some(whole), Some(current), Some(from)) = (&mut whole, &current, from) {
+        whole.shape = current.shape.carrying(from.shape, whole.shape);
+    }
+    let is_untouched =
+        same_content(current.as_ref(), from.as_ref()) || same_content(current.as_ref(), to.as_ref());
+    let [now, old, new] = [&current, from, to].map(|version| version.as_ref().and_then(Version::text));
+
+    // Saved values are taken out before the merge and set again after it, so they never clash.
+    let values = |text| if saves.is_empty() { Values::new() } else { values(path, text) };
+    let [values_now, values_old] = [now, old].map(|text| text.map(values).unwrap_or_default());
+    let (mut originals, mut saved) = (Values::new(), Values::new());
+    for SavedSlot { edit, seq, undone } in saves.iter().copied() {
+        match (values_now.get(&edit.slot), values_old.get(&edit.slot)) {
+            (Some(&value), Some(&original))
+                if value != original && (value == edit.new || value == edit.old) =>
+            {
+                originals.insert(edit.slot.clone(), original);
+                saved.insert(edit.slot.clone(), value);
+            }
+            (None, None) if *seq > revive_since && !undone => {
+                drop(saved.insert(edit.slot.clone(), &edit.new))
+            }
+            _ => {}
+        }
+    }
+    let with_saved =
+        |text: &[u8]| whole.as_ref().map(|whole| Version::new(whole.shape, with_values(path, text, &saved)));
+    let plain = now.map(|now| with_values(path, now, &originals));
+
+    let forced = match new {
+        Some(new) if !saved.is_empty() && !same_content(current.as_ref(), to.as_ref()) => with_saved(new),
+        _ => whole.clone(),
+    };
+    let (merged, outcome) = match (plain, old, new) {
+        _ if is_untouched => (forced.clone(), Outcome::Untouched),
+        (Some(plain), Some(old), _) if plain == old => (forced.clone(), Outcome::KnobsSaved),
+        (Some(plain), Some(old), Some(new)) => {
+            let merge = lines::merge(old, &plain, new);
+            (with_saved(&merge.text), if merge.is_clean { Outcome::Merged } else { Outcome::Clash })
+        }
+        _ => (current.clone(), Outcome::Clash),
+    };
+    let [merged, forced] =
+        [merged, forced].map(|after| Change { path: path.clone(), before: current.clone(), after });
+    Carried { merged, forced, outcome }
+}
+
+pub fn values<'a>(path: &ProjectPath, text: &'a [u8]) -> Values<'a> {
+    knobs::slots(path, text).into_iter().map(|slot| (slot.key, &text[slot.range])).collect()
+}
+
+/// A value whose slot is not there is passed over.
+pub fn with_values(path: &ProjectPath, text: &[u8], values: &Values) -> Vec<u8> {
+    if values.is_empty() {
+        return text.to_vec();
+    }
+    let slots = knobs::slots(path, text).into_iter();
+    knobs::splice(text, slots.filter_map(|slot| Some((slot.range, *values.get(&slot.key)?))).collect())
+}

@@ -1,0 +1,140 @@
+//! Takes a validated result into the project, or holds it for a person and carries out what they decide.
+
+mod review;
+
+use crate::history::{Carried, Outcome, Writer};
+use crate::kinds::{self, Candidate};
+use crate::model::{
+    Change, Error, ErrorCode, Hold, Overlay, ProjectPath, Result, RunId, RunRecord, Status, name_paths,
+};
+use crate::os;
+use crate::project::Project;
+use crate::runs::{self, Next};
+use crate::store::changes::{self, Owner};
+use crate::store::{self, Store};
+
+/// What to do about files that changed in the project while the run had them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OnDrift {
+    Ask,
+    Merge,
+    /// Only the files that the person was shown; a file that has drifted since is asked about.
+    Overwrite,
+}
+
+/// The last stage of a run.
+pub async fn land(
+    store: &Store,
+    project: &Project,
+    id: &RunId,
+    result: &[Change],
+    on_drift: OnDrift,
+) -> Result<()> {
+    let reasons = review::reasons(project, result);
+    if reasons.is_empty() {
+        return apply(store, project, id, on_drift).await;
+    }
+    runs::advance(store, id, Next::Held(Hold::Review { reasons })).await.map(drop)
+}
+
+/// Applies a run's stored result, or holds it as a conflict. A write that fails leaves the run failed.
+pub async fn apply(store: &Store, project: &Project, id: &RunId, on_drift: OnDrift) -> Result<()> {
+    const TRIES: u32 = 3;
+    let writer = Writer::lock(store, project).await?;
+    let run = store::runs::get(store.pool(), id).await?;
+    if !run.status.may_become(Status::Applying) || run.changes.is_empty() {
+        return Err(runs::not_now(&run, "applied"));
+    }
+    let result = changes::get(store, Owner::Result(id)).await?;
+    let mut plan = plan(&writer, project, &run, &result, on_drift).await?;
+    // A failed run can reach a conflict only by way of applying.
+    if !matches!(plan, Plan::Hold(_)) || run.status == Status::Failed {
+        runs::advance(store, id, Next::stage(Status::Applying, "Applying")).await?;
+    }
+    let mut tries = 0;
+    let next = loop {
+        let (changes, displaces_edits, text) = match plan {
+            Plan::Write { changes, displaces_edits, text } => (changes, displaces_edits, text),
+            Plan::Hold(hold) => break Next::Held(hold),
+        };
+        let error = match writer.apply(&run, changes, displaces_edits).await {
+            Ok(()) => return runs::note(store, id, Some(Status::Applied), vec![text]).await,
+            Err(error) if error.code == ErrorCode::Conflict => error,
+            Err(error) => break Next::Failed(error),
+        };
+        // An editor saved at the very moment of the write, so drift is looked at again.
+        tries += 1;
+        plan = match self::plan(&writer, project, &run, &result, on_drift).await {
+            Ok(Plan::Write { .. }) if tries == TRIES => {
+                Plan::Hold(Hold::Conflict { paths: error.paths, merge_obstacle: None })
+            }
+            Ok(plan) => plan,
+            Err(error) => break Next::Failed(error),
+        };
+    };
+    runs::advance(store, id, next).await.map(drop)
+}
+
+enum Plan {
+    Write { changes: Vec<Change>, displaces_edits: bool, text: String },
+    Hold(Hold),
+}
+
+async fn plan(
+    writer: &Writer,
+    project: &Project,
+    run: &RunRecord,
+    result: &[Change],
+    on_drift: OnDrift,
+) -> Result<Plan> {
+    let carried = writer.carry(result.to_vec()).await?;
+    let paths = |least: Outcome| -> Vec<ProjectPath> {
+        carried.iter().filter(|file| file.outcome >= least).map(|file| file.merged.path.clone()).collect()
+    };
+    let (touched, mut drifted, clashes) =
+        (paths(Outcome::KnobsSaved), paths(Outcome::Merged), paths(Outcome::Clash));
+    let take = |pick: fn(&Carried) -> &Change| carried.iter().map(pick).cloned().collect::<Vec<_>>();
+    let merged = take(|file| &file.merged);
+
+    let mut merge_obstacle = None;
+    if !clashes.is_empty() {
+        merge_obstacle =
+            Some(format!("You and the agent changed the same part of {}.", name_paths(&clashes)));
+    } else if !touched.is_empty()
+        && let Err(error) = revalidate(project, run, merged.clone()).await
+    {
+        merge_obstacle = Some(format!("Together the changes would not work. {}", error.message));
+        drifted = touched;
+    }
+
+    let was_shown = |path| matches!(&run.hold, Some(Hold::Conflict { paths, .. }) if paths.contains(path));
+    let (changes, displaces_edits, text) = match on_drift {
+        _ if drifted.is_empty() => (merged, false, "Applied".into()),
+        OnDrift::Merge if merge_obstacle.is_none() => {
+            (merged, false, format!("Applied, merged with your edits to {}", name_paths(&drifted)))
+        }
+        OnDrift::Overwrite if drifted.iter().all(was_shown) => {
+            let text = format!("Applied over your edits to {}; Undo brings them back", name_paths(&drifted));
+            (take(|file| &file.forced), true, text)
+        }
+        _ => return Ok(Plan::Hold(Hold::Conflict { paths: drifted, merge_obstacle })),
+    };
+    Ok(Plan::Write { changes, displaces_edits, text })
+}
+
+async fn revalidate(project: &Project, run: &RunRecord, merged: Vec<Change>) -> Result<()> {
+    let (project, spec) = (project.clone(), run.spec.clone());
+    os::blocking(move || {
+        let changed: Vec<_> = merged.iter().map(|change| change.path.clone()).collect();
+        let after = Overlay::after(&project, &merged);
+        let accepted = kinds::validate(
+            &spec,
+            &Candidate { before: &project, after: &after, changed: &changed, outside: &[] },
+        )?;
+        if accepted.amendments.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::InvalidResult, "The page would no longer work without Fettle."))
+    })
+    .await
+}

@@ -1,0 +1,59 @@
+//! Which results a person should see before they land.
+
+use crate::model::{Change, ProjectPath, Shape, Version, name_paths};
+use crate::project::Project;
+
+#[rustfmt::skip]
+const EXECUTED_NAMES: &[&str] = &[
+    "package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "pnpm-workspace.yaml", "yarn.lock",
+    "bun.lock", "bun.lockb", "bunfig.toml", "deno.json", "deno.jsonc", "turbo.json", "nx.json", "angular.json",
+    "netlify.toml", "vercel.json", "firebase.json", "makefile", "gnumakefile", "justfile", "rakefile", "gemfile",
+    "procfile", "jenkinsfile", "vagrantfile", "composer.json", "pyproject.toml", "setup.py", "cargo.toml", "build.rs",
+    "_config.yml", "claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", "opencode.json",
+    "mise.toml", "lefthook.yml",
+];
+#[rustfmt::skip]
+const EXECUTED_PREFIXES: &[&str] = &[
+    "gulpfile.", "gruntfile.", "webpack.", "gatsby-", "tsconfig", "jsconfig", "dockerfile", "docker-compose",
+    "compose.y", "wrangler.", "taskfile.", "azure-pipelines", "bitbucket-pipelines",
+];
+const EXECUTED_EXTENSIONS: &[&str] = &["sh", "bash", "zsh", "ps1", "bat", "cmd", "command", "code-workspace"];
+
+/// A sentence for each reason; none where the result may land unasked.
+pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
+    let is_link =
+        |version: &Option<Version>| version.as_ref().is_some_and(|version| version.shape == Shape::Link);
+    let may_run = |version: &Option<Version>| matches!(version, Some(Version { shape: Shape::File { mode }, .. }) if mode & 0o111 != 0);
+    // A run bit alone says little: files from some disks and archives all have one.
+    let is_program = |change: &Change| {
+        let is_script =
+            change.after.as_ref().and_then(Version::text).is_some_and(|text| text.starts_with(b"#!"));
+        may_run(&change.after) && (is_script || !may_run(&change.before))
+    };
+    let reason = |verb: &str, rest: &str, applies: &dyn Fn(&Change) -> bool| {
+        let paths: Vec<_> =
+            result.iter().filter(|change| applies(change)).map(|change| change.path.clone()).collect();
+        (!paths.is_empty()).then(|| format!("It {verb} {}{rest}.", name_paths(&paths)))
+    };
+    let reasons = [
+        reason("deletes", "", &|change| change.after.is_none()),
+        reason("adds a link at", "", &|change| is_link(&change.after)),
+        reason("changes", ", which tools run or obey", &|change| {
+            change.after.is_some() && (is_executed(&change.path) || is_program(change))
+        }),
+        reason("edits", ", which the next build will overwrite", &|change| {
+            project.is_generated(&change.path)
+        }),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+/// Dot-files and dot-folders are taken whole: they are where tools keep their settings, hooks and workflows.
+fn is_executed(path: &ProjectPath) -> bool {
+    let name = path.name().to_lowercase();
+    path.as_str().split('/').any(|part| part.starts_with('.'))
+        || name.contains(".config.")
+        || EXECUTED_NAMES.contains(&name.as_str())
+        || EXECUTED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || EXECUTED_EXTENSIONS.contains(&path.extension().as_str())
+}

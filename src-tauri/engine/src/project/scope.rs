@@ -1,0 +1,83 @@
+//! The one rule for which files Fettle copies, compares and writes.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::walk::{self, Scan};
+use crate::model::{ProjectPath, Result};
+
+pub const PACKAGES: &str = "node_modules";
+/// Begins the name of the folder in which a write stages its files.
+pub const STAGING_PREFIX: &str = ".fettle-staging-";
+
+const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".jj", ".bzr", ".sl"];
+#[rustfmt::skip]
+const TOOL_STATE: &[&str] = &[
+    PACKAGES, ".codex", ".cache", ".parcel-cache", ".sass-cache", ".eslintcache", ".stylelintcache", ".vite",
+    ".turbo", ".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".docusaurus", ".jekyll-cache", ".vercel",
+    ".netlify", ".wrangler", ".pnpm-store", "__pycache__", ".venv", ".DS_Store", "Thumbs.db",
+];
+const SECRET_NAMES: &[&str] = &[
+    ".ssh",
+    ".aws",
+    ".gnupg",
+    ".npmrc",
+    ".netrc",
+    ".pypirc",
+    ".htpasswd",
+    ".git-credentials",
+    "credentials.json",
+];
+const SECRET_PREFIXES: &[&str] = &[".env", ".dev.vars", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
+const SECRET_ENDINGS: &[&str] = &[".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore"];
+
+/// The rule as it stood at one scan. A run keeps it, so an agent cannot widen it by editing `.gitignore`.
+pub struct Scope {
+    /// By the folder that holds the `.gitignore`; the root is the empty string.
+    pub(super) ignores: HashMap<String, Arc<Gitignore>>,
+    /// Files that count even where they are ignored, and the folders that lead to them.
+    pub(super) wanted: HashSet<ProjectPath>,
+}
+
+impl Scope {
+    /// Lists another folder, such as a shadow, by this rule.
+    pub fn scan(&self, root: &Path) -> Result<Scan> {
+        walk::following(root, self)
+    }
+}
+
+/// Names are compared without regard to case, as many disks do.
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+pub fn is_version_control(name: &str) -> bool {
+    is_among(name, VERSION_CONTROL)
+}
+
+/// Never shown to a page or an agent.
+pub(super) fn is_private(name: &str) -> bool {
+    let is = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
+    is_version_control(name)
+        || name.starts_with(STAGING_PREFIX)
+        || is_among(name, SECRET_NAMES)
+        || SECRET_PREFIXES.iter().any(|prefix| is(name.get(..prefix.len()), prefix))
+        || SECRET_ENDINGS.iter().any(|ending| is(name.get(name.len().saturating_sub(ending.len())..), ending))
+}
+
+pub(super) fn is_never_in_scope(name: &str) -> bool {
+    is_private(name) || is_among(name, TOOL_STATE)
+}
+
+/// Like git, this passes over a pattern that does not parse.
+pub(super) fn read_ignore(file: &Path) -> Option<Gitignore> {
+    let bytes = std::fs::read(file).ok()?;
+    let mut builder = GitignoreBuilder::new(".");
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
+}

@@ -1,0 +1,110 @@
+//! The copy of a project that a run works in. Shadows live in the data folder and are reused.
+
+mod diff;
+mod manifest;
+mod packages;
+mod sync;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+pub use diff::Difference;
+use manifest::{Manifest, Pack};
+
+use crate::model::ProjectPath;
+use crate::model::{Error, ErrorCode, IoContext, Result};
+use crate::os::{self, FileLock, Home};
+use crate::project::{Project, Scope};
+
+/// A shadow that is ours alone until it is dropped, and that matched its project when it was made ready.
+pub struct Shadow {
+    project: Project,
+    tree: PathBuf,
+    scope: Scope,
+    manifest: Manifest,
+    pack: Pack,
+    lock: FileLock,
+}
+
+impl Shadow {
+    /// Takes a free shadow of the project and brings it to the project's working state.
+    pub fn prepare(home: &Home, project: &Project, page: Option<&ProjectPath>) -> Result<Self> {
+        if home.data.starts_with(project.root()) {
+            let message = format!("Fettle's data folder, {}, is inside the project.", home.data.display());
+            return Err(Error::new(ErrorCode::BadInput, message)
+                .with_fix("Open a smaller folder, or point `FETTLE_HOME` somewhere else."));
+        }
+        let (folder, lock) = lease(home, project)?;
+        let (scope, scan) = project.scan(page)?;
+        let tree = folder.join("tree");
+        let sync = || sync::sync(project, &scope, &scan, &folder, &tree);
+        // The last agent may have left anything behind, so a failure gets one more try from nothing.
+        let (manifest, pack) =
+            sync().or_else(|_| discard(&folder).and_then(|()| sync())).inspect_err(|_| {
+                let _ = discard(&folder);
+            })?;
+        Ok(Self { project: project.clone(), tree, scope, manifest, pack, lock })
+    }
+
+    pub fn tree(&self) -> &Path {
+        &self.tree
+    }
+
+    /// Whoever keeps this open keeps the shadow from being reused, even after Fettle is killed.
+    pub fn claim(&self) -> Result<std::fs::File> {
+        self.lock.share().or_cannot("keep", self.tree.display())
+    }
+}
+
+fn lease(home: &Home, project: &Project) -> Result<(PathBuf, FileLock)> {
+    let mut number = 0;
+    loop {
+        let name = format!("{}-{number}", project.key());
+        if let Some(lock) = try_lock(home, &name)? {
+            return Ok((home.shadows().join(name), lock));
+        }
+        number += 1;
+    }
+}
+
+fn try_lock(home: &Home, name: &str) -> Result<Option<FileLock>> {
+    FileLock::try_take(&home.lock(&format!("shadow-{name}")))
+}
+
+fn discard(folder: &Path) -> Result<()> {
+    os::remove_all(folder).or_cannot("remove", folder.display())
+}
+
+/// Removes the shadows that no run is using, apart from the `keep` most recent ones of the last fortnight.
+pub fn sweep(home: &Home, keep: usize) -> Result<()> {
+    const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+    let root = home.shadows();
+    let Some(entries) = os::if_there(root.read_dir()).or_cannot("list", root.display())? else {
+        return Ok(());
+    };
+    let age = |entry: &std::fs::DirEntry| {
+        let used =
+            entry.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+        used.elapsed().unwrap_or_default()
+    };
+    let mut shadows: Vec<_> = entries.flatten().map(|entry| (age(&entry), entry)).collect();
+    shadows.sort_by_key(|(age, _)| *age);
+    for (rank, (age, entry)) in shadows.into_iter().enumerate() {
+        if (rank >= keep || age > STALE)
+            && let Some(_lock) = try_lock(home, &entry.file_name().to_string_lossy())?
+        {
+            discard(&entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// The bytes that all shadows take.
+pub fn size(home: &Home) -> u64 {
+    let entries = walkdir::WalkDir::new(home.shadows()).into_iter().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|file| file.len())
+        .sum()
+}

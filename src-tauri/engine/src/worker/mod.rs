@@ -1,0 +1,149 @@
+//! The one thing that claims queued runs and executes them: whichever process holds the worker's lock.
+
+mod pipeline;
+mod recovery;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+pub use recovery::recover;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use crate::model::{Error, ErrorCode, Result, RunId, Status};
+use crate::os::FileLock;
+use crate::runs::{self, Next};
+use crate::settings::Settings;
+use crate::store::{self, Store};
+use crate::{os, shadow};
+
+/// How many shadows are kept warm, over all projects.
+const WARM_SHADOWS: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    /// Ends when the queue is empty, or at once if another worker is there.
+    Idle,
+    /// Waits its turn for the lock, and works until it is stopped.
+    Stopped,
+}
+
+/// Returns only when no runner of its own is left. Runs that `stop` cut short are failed, and queued ones stay.
+pub async fn work(store: &Store, until: Until, stop: CancellationToken) -> Result<()> {
+    loop {
+        let lock = match until {
+            Until::Idle => try_lock(store)?,
+            Until::Stopped => stop.run_until_cancelled(wait_for_lock(store)).await.transpose()?,
+        };
+        let Some(lock) = lock else { return Ok(()) };
+        recovery::recover_as_worker(store, &lock).await?;
+        serve(store, until, &stop).await?;
+        drop(lock);
+        // A command that queued a run just now found the lock taken, and left the run to us.
+        if stop.is_cancelled() || !has_queued(store).await? {
+            return Ok(());
+        }
+    }
+}
+
+async fn serve(store: &Store, until: Until, stop: &CancellationToken) -> Result<()> {
+    let mut changes = store.listen();
+    let mut running = Running::default();
+    loop {
+        let is_stopping = stop.is_cancelled();
+        let dispatched = if is_stopping { Ok(false) } else { running.dispatch(store, stop).await };
+        // The app outlasts a database that is full for a while; a detached worker leaves the queue to the next.
+        if running.tasks.is_empty() && (is_stopping || (until == Until::Idle && dispatched != Ok(true))) {
+            return dispatched.map(drop);
+        }
+        // A run held up by something other than our own runs gets no ring when that goes away.
+        let is_stuck = dispatched != Ok(false) && running.tasks.is_empty();
+        tokio::select! {
+            () = changes.next() => {}
+            () = stop.cancelled(), if !is_stopping => {}
+            () = tokio::time::sleep(Duration::from_secs(1)), if is_stuck => {}
+            Some(Ok(id)) = running.tasks.join_next() => {
+                running.stops.remove(&id);
+                if running.tasks.is_empty() && !is_stopping {
+                    // Tidying is never worth a failure; the next run tries again.
+                    let _ = tidy(store).await;
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Running {
+    tasks: JoinSet<RunId>,
+    stops: HashMap<RunId, CancellationToken>,
+}
+
+impl Running {
+    /// Passes on cancellations and starts what may start. Returns whether any run was queued.
+    async fn dispatch(&mut self, store: &Store, stop: &CancellationToken) -> Result<bool> {
+        let active = store::runs::active(store).await?;
+        for run in active.iter().filter(|run| run.status != Status::Queued) {
+            match self.stops.get(&run.id) {
+                Some(stop) if run.cancelling => stop.cancel(),
+                Some(_) => {}
+                None => recovery::fail_abandoned(store, run).await?,
+            }
+        }
+        if !active.iter().any(|run| run.status == Status::Queued) {
+            return Ok(false);
+        }
+        // Settings that cannot be read fail each run, with the line to mend.
+        let limit = Settings::load(&store.home().settings_file).unwrap_or_default().parallel_jobs.max(1);
+        for run in runs::startable(&active, limit as usize) {
+            let run = match runs::advance(store, &run.id, Next::stage(Status::Preparing, "Preparing")).await {
+                Err(error) if error.code == ErrorCode::WrongStatus => continue,
+                claimed => claimed?,
+            };
+            let (store, id, stop) = (store.clone(), run.id.clone(), stop.child_token());
+            self.stops.insert(id.clone(), stop.clone());
+            self.tasks.spawn(async move {
+                // A task of its own, so that even a panic ends as a failed run.
+                let outcome = tokio::spawn(pipeline::execute(store.clone(), run, stop)).await;
+                if let Err(error) = outcome.map_err(Error::internal).flatten() {
+                    // If even this cannot be stored, the next dispatch finds the run abandoned.
+                    let _ = runs::advance(&store, &id, Next::Failed(error)).await;
+                }
+                id
+            });
+        }
+        Ok(true)
+    }
+}
+
+async fn tidy(store: &Store) -> Result<()> {
+    let limit = Settings::load(&store.home().settings_file)?.store_limit();
+    if store::prune::size(store).await? > limit {
+        store::prune::prune(store, limit).await?;
+    }
+    let home = store.home().clone();
+    os::blocking(move || shadow::sweep(&home, WARM_SHADOWS)).await
+}
+
+async fn has_queued(store: &Store) -> Result<bool> {
+    Ok(store::runs::active(store).await?.iter().any(|run| run.status == Status::Queued))
+}
+
+fn try_lock(store: &Store) -> Result<Option<FileLock>> {
+    FileLock::try_take(&store.home().lock("worker"))
+}
+
+/// On a plain thread, because the async runtime would wait for one of its own before the app could quit.
+async fn wait_for_lock(store: &Store) -> Result<FileLock> {
+    let (file, (sender, receiver)) = (store.home().lock("worker"), tokio::sync::oneshot::channel());
+    std::thread::spawn(move || sender.send(FileLock::wait(&file)));
+    receiver.await.map_err(Error::internal)?
+}
+
+fn interrupted() -> Error {
+    Error::new(
+        ErrorCode::Interrupted,
+        "Fettle stopped before this job was finished. Your project was not changed.",
+    )
+    .with_fix("Retry the job.")
+}

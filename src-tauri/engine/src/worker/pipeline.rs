@@ -1,0 +1,137 @@
+//! One run, from claimed to landed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::harness::{self, Launch, Turn};
+use crate::history::Writer;
+use crate::kinds::{self, Accepted, Candidate};
+use crate::landing::{self, OnDrift};
+use crate::model::{
+    Change, Error, ErrorCode, Overlay, Prompt, Result, RunId, RunRecord, RunSpec, Status, Version, name_paths,
+};
+use crate::os;
+use crate::project::Project;
+use crate::runs::{self, Next};
+use crate::settings::Settings;
+use crate::shadow::{Difference, Shadow};
+use crate::store::{self, Store};
+use crate::transcript::Recorder;
+
+/// An error ends the run as failed, or as cancelled where that was asked for.
+pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> Result<()> {
+    let (store, id) = (&store, &run.id);
+    let settings = Settings::load(&store.home().settings_file)?;
+    let project = Project::open(&run.project)?;
+
+    let launch = harness::prepare(&settings, run.spec.runner, run.spec.model.clone());
+    let prepared = async { tokio::try_join!(prepare_shadow(store, &project, &run.spec), launch) };
+    let ((shadow, prompt), launch) =
+        stop.run_until_cancelled(prepared).await.ok_or_else(super::interrupted)??;
+    store::runs::set_runner(store, id, launch.runner, launch.model.as_deref()).await?;
+
+    runs::advance(store, id, Next::stage(Status::Running, format!("{} is working", launch.runner.label())))
+        .await?;
+    let turn = Turn { folder: shadow.tree().to_owned(), prompt, keep_open: shadow.claim()? };
+    drive(store, id, &launch, turn, Duration::from_secs(settings.tweak_timeout_seconds), &stop).await?;
+
+    runs::advance(store, id, Next::stage(Status::Validating, "Checking the result")).await?;
+    let spec = run.spec.clone();
+    let (Difference { changes, outside }, verdict) = os::blocking(move || judge(shadow, &spec)).await?;
+    let Accepted { added_knobs, mut notes, .. } = verdict.as_ref().cloned().unwrap_or_default();
+    if !outside.is_empty() {
+        notes.push(format!("Not applied, because Fettle leaves such files alone: {}", name_paths(&outside)));
+    }
+    // A result that failed is kept too: its diff can be read, and a person may insist on it.
+    store::runs::set_result(store, id, &changes, &added_knobs).await?;
+    runs::note(store, id, None, notes).await?;
+    verdict?;
+
+    let on_drift = if settings.merge_when_clean { OnDrift::Merge } else { OnDrift::Ask };
+    landing::land(store, &project, id, &changes, on_drift).await
+}
+
+async fn prepare_shadow(store: &Store, project: &Project, spec: &RunSpec) -> Result<(Shadow, Prompt)> {
+    // Taking the lock mends a write that was cut short, which must not be copied half done. It has a task of
+    // its own so that a cancel cannot cut the mending short in turn.
+    let shared = Arc::new((store.clone(), project.clone(), spec.clone()));
+    let inputs = shared.clone();
+    tokio::spawn(async move { Writer::lock(&inputs.0, &inputs.1).await.map(drop) })
+        .await
+        .map_err(Error::internal)??;
+    os::blocking(move || {
+        let (store, project, spec) = &*shared;
+        let shadow = Shadow::prepare(store.home(), project, spec.page.as_ref())?;
+        let prompt = kinds::prompt(spec, &shadow.files()?)?;
+        Ok((shadow, prompt))
+    })
+    .await
+}
+
+/// Runs the runner and stores its events as they come. It is gone when this returns, however that happens.
+async fn drive(
+    store: &Store,
+    id: &RunId,
+    launch: &Launch,
+    turn: Turn,
+    limit: Duration,
+    stop: &CancellationToken,
+) -> Result<()> {
+    const BATCH: usize = 1024;
+    let halt = stop.child_token();
+    let (sender, mut receiver) = tokio::sync::mpsc::channel(BATCH);
+    let runner = async {
+        let mut running = std::pin::pin!(harness::run(launch, turn, sender, halt.clone()));
+        if let Ok(ended) = tokio::time::timeout(limit, &mut running).await {
+            return ended;
+        }
+        halt.cancel();
+        running.await.and(Err(timed_out(launch, limit)))
+    };
+    let recorder = async {
+        let (mut recorder, mut batch, mut recorded) = (Recorder::new(store, id), Vec::new(), Ok(()));
+        while receiver.recv_many(&mut batch, BATCH).await > 0 {
+            if let Err(error) = recorder.record(std::mem::take(&mut batch)).await {
+                halt.cancel();
+                recorded = Err(error);
+            }
+        }
+        recorded
+    };
+    let (ran, recorded) = tokio::join!(runner, recorder);
+    if stop.is_cancelled() { Err(super::interrupted()) } else { recorded.and(ran) }
+}
+
+/// Finds what changed and validates it, then frees the shadow. The changes include the kind's amendments.
+fn judge(shadow: Shadow, spec: &RunSpec) -> Result<(Difference, Result<Accepted>)> {
+    let (mut difference, files) = (shadow.diff()?, shadow.files()?);
+    let Difference { changes, outside } = &mut difference;
+    let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
+    let (before, after) = (Overlay::before(&files, changes), Overlay::after(&files, changes));
+    let verdict =
+        kinds::validate(spec, &Candidate { before: &before, after: &after, changed: &changed, outside });
+    for (path, bytes) in verdict.iter().flat_map(|accepted| &accepted.amendments) {
+        if !changed.contains(path) {
+            let base = files.version(path)?;
+            changes.push(Change { path: path.clone(), before: base.clone(), after: base });
+        }
+        for change in changes.iter_mut().filter(|change| change.path == *path) {
+            change.after = change.after.take().map(|after| Version::new(after.shape, bytes.as_slice()));
+        }
+    }
+    Ok((difference, verdict))
+}
+
+fn timed_out(launch: &Launch, limit: Duration) -> Error {
+    let limit = match limit.as_secs() {
+        seconds @ ..120 => format!("{seconds} seconds"),
+        seconds => format!("{} minutes", seconds / 60),
+    };
+    Error::new(
+        ErrorCode::TimedOut,
+        format!("{} had not finished after {limit}, so it was stopped.", launch.runner.label()),
+    )
+    .with_fix("Retry, ask for something smaller, or allow more time in Settings.")
+}
