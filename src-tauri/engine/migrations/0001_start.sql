@@ -66,6 +66,8 @@ CREATE TABLE drafts (
   file TEXT NOT NULL,
   name TEXT NOT NULL,
   value_json TEXT NOT NULL,
+  -- 0 for a knob that only the running page declares; its file is then the page.
+  in_source INTEGER NOT NULL,
   PRIMARY KEY (project, file, name)
 ) STRICT;
 

@@ -14,12 +14,14 @@ mod landing;
 mod lines;
 mod os;
 mod page;
+mod preview;
 mod project;
 mod runs;
 mod settings;
 mod shadow;
 mod store;
 mod transcript;
+mod tuning;
 mod worker;
 
 pub use os::Home;

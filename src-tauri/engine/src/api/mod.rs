@@ -1,12 +1,15 @@
 //! The one door that both programs use. Its methods are grouped by subject, one file each.
 
 mod history;
+mod knobs;
 mod projects;
 mod runs;
 mod setup;
+mod window;
 
 pub use runs::RunFeed;
 use tokio_util::sync::CancellationToken;
+pub use window::Window;
 
 use crate::model::Result;
 use crate::os::Home;

@@ -24,9 +24,10 @@ GLOBAL.dc_set_props ||= (knobs) => {
 };";
 
 /// Several files may each declare these, since they declare them alike.
-const TYPES: [&str; 2] = [
+const TYPES: [&str; 3] = [
     "var props: Record<string, any>;",
     "var dc_set_props: (knobs: Record<string, Record<string, unknown>>) => Record<string, any>;",
+    "interface WindowEventMap { \"dc:propschange\": CustomEvent<{ name: string; value: any; props: Record<string, any> }> }",
 ];
 
 /// The file with a fallback before each script's first call. `None` where no script lacks one.
@@ -51,11 +52,10 @@ fn fallback(block: &Block, uses: &Uses) -> String {
     let is_module = uses.is_module || is_component;
     // A module may also be run on a server, which has no window.
     let global = if is_module { "globalThis" } else { "window" };
-    let [props, function] = TYPES;
     let script = match (block.language, is_module) {
         (Language::JavaScript, _) => SCRIPT.to_owned(),
-        (_, true) => format!("declare global {{\n  {props}\n  {function}\n}}\n{TYPED_SCRIPT}"),
-        (_, false) => format!("declare {props}\ndeclare {function}\n{TYPED_SCRIPT}"),
+        (_, true) => format!("declare global {{\n  {}\n}}\n{TYPED_SCRIPT}", TYPES.join("\n  ")),
+        (_, false) => format!("declare {}\n{TYPED_SCRIPT}", TYPES.join("\ndeclare ")),
     };
     format!("{COMMENT}\n{}\n", script.replace("GLOBAL", global))
 }

@@ -3,6 +3,7 @@
 pub mod events;
 
 pub mod changes;
+pub mod drafts;
 pub mod entries;
 pub mod journals;
 pub mod projects;

@@ -1,0 +1,237 @@
+//! The window's state: which project is open, its preview, and the news that the window is sent.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::JoinSet;
+
+use super::{Engine, Listener, Project};
+use crate::model::{Error, ErrorCode, Notice, OpenProject, ProjectPath, Result};
+use crate::page::Language;
+use crate::preview::{Changes, Preview};
+use crate::store::entries;
+use crate::store::projects::{self, Remembered};
+use crate::{os, project};
+
+/// What happens within this long after a notice goes into the next one.
+const BATCH: Duration = Duration::from_millis(30);
+/// How long to wait before asking again where the database could not be read.
+const RETRY: Duration = Duration::from_secs(1);
+
+type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
+
+/// It serves and sends notices until its last clone is dropped.
+#[derive(Clone)]
+pub struct Window(Arc<Shared>);
+
+struct Shared {
+    engine: Engine,
+    notify: Notify,
+    open: Mutex<Option<Open>>,
+    /// Held while a project is opened or closed.
+    turn: tokio::sync::Mutex<()>,
+    _runs: JoinSet<()>,
+}
+
+struct Open {
+    project: Project,
+    shown: OpenProject,
+    preview: Preview,
+    _followers: JoinSet<()>,
+}
+
+impl Window {
+    /// Must be called on the async runtime.
+    pub fn new(engine: Engine, on_notice: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        let notify: Notify = Arc::new(on_notice);
+        let mut runs = JoinSet::new();
+        runs.spawn(follow_runs(engine.clone(), notify.clone()));
+        Self(Arc::new(Shared {
+            engine,
+            notify,
+            open: Mutex::default(),
+            turn: Default::default(),
+            _runs: runs,
+        }))
+    }
+
+    /// Where the folder cannot be opened, the project that was open stays open.
+    pub async fn open(&self, folder: &Path) -> Result<OpenProject> {
+        let _turn = self.0.turn.lock().await;
+        let folder = folder.to_owned();
+        let project = os::blocking(move || Project::open(&folder)).await?;
+        let pages = list_pages(&project).await?;
+        let remembered = projects::opened(&self.0.engine.store, project.root()).await?;
+
+        let kept = self
+            .state()
+            .as_mut()
+            .filter(|open| open.project == project)
+            .map(|open| open.set_pages(pages.clone()));
+        let shown = match kept {
+            Some(shown) => shown,
+            None => {
+                let mut open = self.start(project, remembered).await?;
+                let shown = open.set_pages(pages);
+                self.replace(Some(open)).await;
+                shown
+            }
+        };
+        (self.0.notify)(Notice::Project { project: Some(shown.clone()) });
+        Ok(shown)
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        let _turn = self.0.turn.lock().await;
+        self.replace(None).await;
+        (self.0.notify)(Notice::Project { project: None });
+        Ok(())
+    }
+
+    pub fn current(&self) -> Option<OpenProject> {
+        self.state().as_ref().map(|open| open.shown.clone())
+    }
+
+    pub fn project(&self) -> Result<Project> {
+        self.state().as_ref().map(|open| open.project.clone()).ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, "No project is open.").with_fix("Open a project first.")
+        })
+    }
+
+    /// Says which page the preview has arrived at. It is shown first the next time.
+    pub async fn show_page(&self, page: ProjectPath) -> Result<()> {
+        let project = self.project()?;
+        if let Some(open) = self.state().as_mut() {
+            open.preview.show(&page);
+            open.shown.page = Some(page.clone());
+        }
+        projects::remember(&self.0.engine.store, project.root(), Remembered { page: Some(page), port: None })
+            .await
+    }
+
+    fn state(&self) -> MutexGuard<'_, Option<Open>> {
+        self.0.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn start(&self, project: Project, Remembered { page, port }: Remembered) -> Result<Open> {
+        let engine = &self.0.engine;
+        let (preview, changes) = Preview::start(&project, port).await?;
+        projects::remember(
+            &engine.store,
+            project.root(),
+            Remembered { page: None, port: Some(preview.port()) },
+        )
+        .await?;
+
+        let listener = engine.listen();
+        let revision = entries::revision(&engine.store, project.root()).await?;
+        let follower = Follower { window: Arc::downgrade(&self.0), project: project.clone() };
+        let mut followers = JoinSet::new();
+        followers.spawn(follower.clone().follow_files(changes));
+        followers.spawn(follower.follow_history(listener, revision));
+
+        let root = project.root().to_owned();
+        let shown =
+            OpenProject { root, name: project.name(), origin: preview.origin(), pages: Vec::new(), page };
+        Ok(Open { project, shown, preview, _followers: followers })
+    }
+
+    async fn replace(&self, next: Option<Open>) {
+        let previous = std::mem::replace(&mut *self.state(), next);
+        if let Some(previous) = previous {
+            previous.preview.stop().await;
+        }
+    }
+}
+
+impl Open {
+    fn set_pages(&mut self, pages: Vec<ProjectPath>) -> OpenProject {
+        let kept = self.shown.page.take().filter(|page| pages.contains(page));
+        self.shown.page = kept.or_else(|| project::default_page(&pages)).or_else(|| pages.first().cloned());
+        self.shown.pages = pages;
+        self.shown.clone()
+    }
+}
+
+async fn list_pages(project: &Project) -> Result<Vec<ProjectPath>> {
+    let project = project.clone();
+    os::blocking(move || project.pages()).await
+}
+
+async fn follow_runs(engine: Engine, notify: Notify) {
+    let mut feed = loop {
+        match engine.follow_runs().await {
+            Ok(feed) => break feed,
+            Err(_) => tokio::time::sleep(RETRY).await,
+        }
+    };
+    loop {
+        match feed.next().await {
+            Ok(runs) => notify(Notice::Runs { runs }),
+            // What a failed read missed comes with the next one.
+            Err(_) => tokio::time::sleep(RETRY).await,
+        }
+        tokio::time::sleep(BATCH).await;
+    }
+}
+
+/// Sends the news of one project for as long as it is open.
+#[derive(Clone)]
+struct Follower {
+    window: Weak<Shared>,
+    project: Project,
+}
+
+impl Follower {
+    async fn follow_files(self, mut changes: UnboundedReceiver<Changes>) {
+        while let Some(Changes { files, stylesheets, reload, pages }) = changes.recv().await
+            && let Some(window) = self.window.upgrade().map(Window)
+        {
+            if !files.is_empty() {
+                (window.0.notify)(Notice::Files { reload, stylesheets });
+            }
+            self.check_pages(&window, &pages).await;
+        }
+    }
+
+    async fn follow_history(self, mut listener: Listener, mut known: i64) {
+        loop {
+            listener.next().await;
+            let Some(window) = self.window.upgrade().map(Window) else { return };
+            let (store, root) = (&window.0.engine.store, self.project.root());
+            if let Ok(revision) = entries::revision(store, root).await
+                && revision != std::mem::replace(&mut known, revision)
+            {
+                (window.0.notify)(Notice::History);
+                // An apply or an undo may add or remove a page in a folder that is not watched.
+                for undone in [false, true] {
+                    let Ok(Some(last)) = entries::last_touched(store, root, undone).await else { continue };
+                    let paths: Vec<_> = last.entry.changes.into_iter().map(|change| change.path).collect();
+                    self.check_pages(&window, &paths).await;
+                }
+            }
+            drop(window);
+            tokio::time::sleep(BATCH).await;
+        }
+    }
+
+    /// Lists the pages again only if one of `suspects` came or went, since that walks the whole project.
+    async fn check_pages(&self, window: &Window, suspects: &[ProjectPath]) {
+        let Some(known) = window.current().map(|shown| shown.pages) else { return };
+        let came_or_went = |path: &ProjectPath| {
+            Language::of(path) == Some(Language::Html)
+                && known.contains(path) != self.project.resolve(path).is_some()
+        };
+        if suspects.iter().any(came_or_went)
+            && let Ok(pages) = list_pages(&self.project).await
+        {
+            let is_news = |open: &&mut Open| open.project == self.project && open.shown.pages != pages;
+            let shown = window.state().as_mut().filter(is_news).map(|open| open.set_pages(pages.clone()));
+            if shown.is_some() {
+                (window.0.notify)(Notice::Project { project: shown });
+            }
+        }
+    }
+}

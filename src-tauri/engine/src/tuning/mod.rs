@@ -1,0 +1,202 @@
+//! Turning knobs: drafts, Reset and Save.
+
+#[cfg(test)]
+mod tests;
+
+use crate::knobs::{self, Found, Reading};
+use crate::model::{Entry, Error, ErrorCode, Knob, KnobValue, PageKnobs, ProjectPath, Result, one_line};
+use crate::page::Page;
+use crate::project::Project;
+use crate::store::Store;
+use crate::store::drafts::{self, Draft};
+use crate::{history, os};
+
+/// A page's knobs and drafts as they stand at one moment, and the one thing that is then done with them.
+pub struct Tuning<'a> {
+    store: &'a Store,
+    project: &'a Project,
+    page: ProjectPath,
+    reading: Reading,
+    /// Those of this page's files.
+    drafts: Vec<Draft>,
+}
+
+impl<'a> Tuning<'a> {
+    /// Also drops the drafts that no longer mean anything.
+    pub async fn open(
+        store: &'a Store,
+        project: &'a Project,
+        page: &ProjectPath,
+        live: Option<serde_json::Value>,
+    ) -> Result<Self> {
+        // Drafts come first: one that is set in between then cannot be judged by older files.
+        let drafts = drafts::list(store, project.root()).await?;
+        let (owned, path) = (project.clone(), page.clone());
+        let (files, reading) = os::blocking(move || read(&owned, &path, live.as_ref())).await?;
+
+        let mut tuning = Self { store, project, page: page.clone(), reading, drafts: Vec::new() };
+        let mut stale = Vec::new();
+        for draft in drafts {
+            let is_ours = files.contains(&draft.file);
+            if (is_ours && tuning.is_stale(&draft)) || project.resolve(&draft.file).is_none() {
+                stale.push(draft);
+            } else if is_ours {
+                tuning.drafts.push(draft);
+            }
+        }
+        drafts::remove(store, project.root(), &stale).await?;
+        Ok(tuning)
+    }
+
+    pub fn knobs(&self) -> PageKnobs {
+        let knobs = self.reading.knobs.iter().map(|found| {
+            let draft = self.draft(&found.knob.name).map(|draft| draft.value.clone());
+            Knob { draft, ..found.knob.clone() }
+        });
+        PageKnobs {
+            knobs: knobs.collect(),
+            problems: self.reading.problems.iter().map(|it| it.to_error()).collect(),
+        }
+    }
+
+    /// `None` turns the knob back to its saved value. The draft of a knob that only the running page knows is
+    /// checked when that page next reports it.
+    pub async fn set_draft(self, name: &str, value: Option<KnobValue>) -> Result<()> {
+        let Some(mut value) = value else { return self.forget(self.draft(name)).await };
+        if let Some(found) = self.reading.find(name) {
+            value = knobs::check(&found.knob, &value)?;
+        }
+        let in_source = self.declaring_file(name).is_some();
+        let draft = Draft { file: self.draft_file(name).clone(), name: name.to_owned(), value, in_source };
+        drafts::put(self.store, self.project.root(), draft).await
+    }
+
+    pub async fn reset(self) -> Result<()> {
+        self.forget(&self.drafts).await
+    }
+
+    /// Drafts that cannot be saved stay as they are. Where there are only such, it says why.
+    pub async fn save(self) -> Result<Option<Entry>> {
+        let turned =
+            self.reading.knobs.iter().filter_map(|it| Some((it, self.draft(&it.knob.name)?.value.clone())));
+        let (savable, unsavable): (Vec<_>, Vec<_>) =
+            turned.partition(|(found, _)| found.knob.unsavable.is_none());
+        if !savable.is_empty() {
+            return self.write(savable).await;
+        }
+        match self.drafts.first() {
+            Some(draft) if unsavable.is_empty() => Err(self.unknown(&draft.name)),
+            _ => self.write(unsavable).await,
+        }
+    }
+
+    /// Saves values as a person types them: all of them, or none.
+    pub async fn set(self, typed: Vec<(String, String)>) -> Result<Option<Entry>> {
+        let mut values: Vec<(&Found, KnobValue)> = Vec::new();
+        for (name, text) in typed {
+            let found = self.reading.find(&name).ok_or_else(|| self.unknown(&name))?;
+            values.retain(|(earlier, _)| earlier.knob.name != name);
+            values.push((found, knobs::parse(&found.knob, &text)?));
+        }
+        self.write(values).await
+    }
+
+    async fn write(&self, mut values: Vec<(&Found, KnobValue)>) -> Result<Option<Entry>> {
+        let settled: Vec<&Draft> =
+            values.iter().filter_map(|(found, _)| self.draft(&found.knob.name)).collect();
+        values.retain(|(found, value)| *value != found.knob.value || *value != found.default);
+        let mut slots = Vec::new();
+        for (found, value) in &values {
+            slots.extend(found.writes(value)?);
+        }
+        for slot in &mut slots {
+            slot.path = real_path(self.project, &slot.path);
+        }
+        let entry = history::save(self.store, self.project, title(&values), slots).await?;
+        self.forget(settled).await?;
+        Ok(entry)
+    }
+
+    async fn forget(&self, drafts: impl IntoIterator<Item = &Draft>) -> Result<()> {
+        let drafts: Vec<Draft> = drafts.into_iter().cloned().collect();
+        drafts::remove(self.store, self.project.root(), &drafts).await
+    }
+
+    fn draft(&self, name: &str) -> Option<&Draft> {
+        self.drafts.iter().find(|draft| draft.name == name && draft.file == *self.draft_file(name))
+    }
+
+    fn draft_file(&self, name: &str) -> &ProjectPath {
+        self.declaring_file(name).unwrap_or(&self.page)
+    }
+
+    fn declaring_file(&self, name: &str) -> Option<&ProjectPath> {
+        match self.reading.find(name) {
+            Some(found) => found.knob.file.as_ref(),
+            None => self.reading.problem(name)?.file(),
+        }
+    }
+
+    fn is_stale(&self, draft: &Draft) -> bool {
+        match self.reading.find(&draft.name).filter(|_| draft.file == *self.draft_file(&draft.name)) {
+            Some(Found { knob, .. }) => {
+                knobs::check(knob, &draft.value).is_err()
+                    || knobs::is_same(&knob.control, &knob.value, &draft.value)
+            }
+            // A script that is broken while someone edits it must not cost them their drafts.
+            None => draft.in_source && self.reading.problems.iter().all(|it| it.file() != Some(&draft.file)),
+        }
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        if let Some(problem) = self.reading.problem(name) {
+            return problem.to_error();
+        }
+        let names: Vec<&str> = self.reading.knobs.iter().map(|found| found.knob.name.as_str()).collect();
+        let fix = match self.reading.problems.iter().find(|problem| problem.knob.is_none()) {
+            Some(problem) => problem.to_error().message,
+            None if names.is_empty() => "It has none yet. Ask for some with `fettle tweak`.".to_owned(),
+            None => format!("Its knobs are: {}.", names.join(", ")),
+        };
+        Error::new(ErrorCode::NotFound, format!("{} declares no knob “{name}”.", self.page)).with_fix(fix)
+    }
+}
+
+/// The page's files, and its knobs.
+fn read(
+    project: &Project,
+    path: &ProjectPath,
+    live: Option<&serde_json::Value>,
+) -> Result<(Vec<ProjectPath>, Reading)> {
+    let page = Page::read(project, path)?;
+    let mut reading = knobs::read(&page, live);
+    for found in &mut reading.knobs {
+        let files = found.knob.file.iter().chain(found.knob.css.as_ref().map(|css| &css.file));
+        if let Some(file) = files.map(|file| real_path(project, file)).find(|file| project.is_generated(file))
+        {
+            found.forbid_saving(format!(
+                "{file} is generated, so the next build or install would erase the change. Make it in the source."
+            ));
+        }
+    }
+    Ok((page.sources.iter().map(|source| source.path.clone()).collect(), reading))
+}
+
+/// Where a file is a link, Save writes what it leads to.
+fn real_path(project: &Project, path: &ProjectPath) -> ProjectPath {
+    project.resolve(path).unwrap_or_else(|| path.clone())
+}
+
+fn title(values: &[(&Found, KnobValue)]) -> String {
+    let label = |found: &Found| one_line(&found.knob.label, 40);
+    let setting = |(found, value): &(&Found, KnobValue)| {
+        format!("{} to {}", label(found), knobs::describe(&found.knob, value))
+    };
+    match values {
+        [(a, _), (b, _), (c, _)] => format!("Set {}, {} and {}", label(a), label(b), label(c)),
+        [(a, _), (b, _), rest @ ..] if !rest.is_empty() => {
+            format!("Set {}, {} and {} more knobs", label(a), label(b), rest.len())
+        }
+        _ => format!("Set {}", values.iter().map(setting).collect::<Vec<_>>().join(" and ")),
+    }
+}
