@@ -1,1 +1,67 @@
-fn main() {}
+//! `fettle-app`: the window. It holds no logic of its own; every command goes straight to the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod dialogs;
+mod interface;
+mod launch;
+mod main_window;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use fettle_engine::Home;
+use fettle_engine::model::{Error, Result};
+use tauri::{AppHandle, Manager, RunEvent};
+
+use crate::interface::Interface;
+use crate::launch::Launch;
+use crate::session::Session;
+
+fn main() -> ExitCode {
+    let launch = Launch::parse();
+    let home = Home::find();
+
+    let mut builder = tauri::Builder::default();
+    if let Ok(home) = &home {
+        builder = builder.plugin(launch::single_instance(home));
+    }
+    let app = builder
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_shell::init())
+        .invoke_handler(commands::handler())
+        .setup(|app| {
+            if let Err(error) = home.and_then(|home| start(app.handle(), home, launch)) {
+                dialogs::report_and_quit(app.handle(), "Fettle cannot start", &error);
+            }
+            Ok(())
+        })
+        .build(tauri::generate_context!(assets = Interface));
+
+    match app {
+        Ok(app) => {
+            app.run(stop_on_exit);
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("Fettle cannot open a window: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start(app: &AppHandle, home: Home, launch: Launch) -> Result<()> {
+    let browser_data = home.data.join("webview");
+    app.manage(tauri::async_runtime::block_on(Session::start(app, home, launch.path))?);
+    main_window::open(app, browser_data).map_err(Error::internal)?;
+    main_window::name_after(app, app.state::<Session>().window.current().as_ref());
+    Ok(())
+}
+
+fn stop_on_exit(app: &AppHandle, event: RunEvent) {
+    if let (RunEvent::Exit, Some(session)) = (event, app.try_state::<Session>()) {
+        tauri::async_runtime::block_on(session.stop());
+    }
+}

@@ -1,1 +1,30 @@
-fn main() {}
+//! `fettle`: the command line. It turns arguments into calls of the engine, and their results into text.
+
+mod arguments;
+mod commands;
+mod reply;
+mod show;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Arguments;
+use crate::reply::Reply;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    match Arguments::try_parse() {
+        Ok(Arguments { project, json, command }) => {
+            commands::run(project, command).await.unwrap_or_else(Reply::from).deliver(json)
+        }
+        Err(mistake) if mistake.use_stderr() => {
+            Reply::wrong_usage(&mistake).deliver(arguments::ask_for_json())
+        }
+        Err(help) => {
+            let _ = help.print();
+            ExitCode::SUCCESS
+        }
+    }
+}

@@ -35,6 +35,21 @@ pub struct RunSpec {
     pub request: Option<String>,
 }
 
+impl RunSpec {
+    /// A tweak that leaves everything else to the settings.
+    pub fn tweak(page: ProjectPath, request: Option<String>) -> Self {
+        Self {
+            kind: Kind::Tweak,
+            runner: None,
+            model: None,
+            title: None,
+            guidance: None,
+            page: Some(page),
+            request,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]

@@ -7,6 +7,7 @@ mod home;
 mod lock;
 mod process;
 mod programs;
+mod signals;
 
 pub use bell::*;
 pub use fail_point::*;
@@ -15,6 +16,7 @@ pub use home::*;
 pub use lock::*;
 pub use process::*;
 pub use programs::*;
+pub use signals::*;
 
 use crate::model::{Error, Result};
 

@@ -1,0 +1,200 @@
+//! What the interface may ask for. Commands act on the open project, and are async to stay off the main thread.
+
+use std::path::PathBuf;
+
+use fettle_engine::Settings;
+use fettle_engine::model::*;
+use tauri::ipc::{Channel, Invoke};
+use tauri::{State, WebviewWindow};
+
+use crate::dialogs;
+use crate::session::Session;
+
+type App<'a> = State<'a, Session>;
+
+pub fn handler() -> impl Fn(Invoke) -> bool {
+    tauri::generate_handler![
+        subscribe,
+        start_error,
+        current_project,
+        open_project,
+        pick_project,
+        open_sample,
+        close_project,
+        recent_projects,
+        forget_project,
+        show_page,
+        knobs,
+        set_draft,
+        reset_drafts,
+        save_drafts,
+        tweak,
+        runs,
+        run_diff,
+        steps,
+        cancel,
+        retry,
+        resolve,
+        history,
+        entry_diff,
+        undo,
+        redo,
+        space,
+        gc,
+        settings,
+        save_settings,
+        runners,
+    ]
+}
+
+#[tauri::command]
+async fn subscribe(app: App<'_>, channel: Channel<Notice>) -> Result<()> {
+    app.subscriber.send_replace(Some(channel));
+    Ok(())
+}
+
+#[tauri::command]
+async fn start_error(app: App<'_>) -> Result<Option<Error>> {
+    Ok(app.start_error.lock().await.take())
+}
+
+#[tauri::command]
+async fn current_project(app: App<'_>) -> Result<Option<OpenProject>> {
+    Ok(app.window.current())
+}
+
+#[tauri::command]
+async fn open_project(app: App<'_>, path: PathBuf) -> Result<OpenProject> {
+    app.window.open(&path).await
+}
+
+#[tauri::command]
+async fn pick_project(app: App<'_>, parent: WebviewWindow) -> Result<Option<OpenProject>> {
+    let Some(folder) = dialogs::pick_folder(&parent).await else { return Ok(None) };
+    app.window.open(&folder).await.map(Some)
+}
+
+#[tauri::command]
+async fn open_sample(app: App<'_>) -> Result<OpenProject> {
+    app.window.open(&app.engine.create_sample(fettle_assets::sample_files()).await?).await
+}
+
+#[tauri::command]
+async fn close_project(app: App<'_>) -> Result<()> {
+    app.window.close().await
+}
+
+#[tauri::command]
+async fn recent_projects(app: App<'_>) -> Result<Vec<RecentProject>> {
+    app.engine.recent_projects().await
+}
+
+#[tauri::command]
+async fn forget_project(app: App<'_>, path: PathBuf) -> Result<()> {
+    app.engine.forget_project(&path).await
+}
+
+#[tauri::command]
+async fn show_page(app: App<'_>, page: ProjectPath) -> Result<()> {
+    app.window.show_page(page).await
+}
+
+#[tauri::command]
+async fn knobs(app: App<'_>, page: ProjectPath, live: Option<serde_json::Value>) -> Result<PageKnobs> {
+    app.engine.knobs(&app.window.project()?, &page, live).await
+}
+
+#[tauri::command]
+async fn set_draft(app: App<'_>, page: ProjectPath, name: String, value: Option<KnobValue>) -> Result<()> {
+    app.engine.set_draft(&app.window.project()?, &page, &name, value).await
+}
+
+#[tauri::command]
+async fn reset_drafts(app: App<'_>, page: ProjectPath) -> Result<()> {
+    app.engine.reset_drafts(&app.window.project()?, &page).await
+}
+
+#[tauri::command]
+async fn save_drafts(app: App<'_>, page: ProjectPath) -> Result<Option<Entry>> {
+    app.engine.save_drafts(&app.window.project()?, &page).await
+}
+
+#[tauri::command]
+async fn tweak(app: App<'_>, page: ProjectPath, request: Option<String>) -> Result<RunRecord> {
+    app.engine.queue(&app.window.project()?, RunSpec::tweak(page, request)).await
+}
+
+#[tauri::command]
+async fn runs(app: App<'_>, limit: u32) -> Result<Vec<RunRecord>> {
+    app.engine.runs(Some(&app.window.project()?), limit).await
+}
+
+#[tauri::command]
+async fn run_diff(app: App<'_>, id: String) -> Result<Vec<FileDiff>> {
+    app.engine.run_diff(&id).await
+}
+
+#[tauri::command]
+async fn steps(app: App<'_>, id: String, query: StepQuery) -> Result<StepPage> {
+    app.engine.steps(&id, query).await
+}
+
+#[tauri::command]
+async fn cancel(app: App<'_>, id: String) -> Result<RunRecord> {
+    app.engine.cancel(&id).await
+}
+
+#[tauri::command]
+async fn retry(app: App<'_>, id: String) -> Result<RunRecord> {
+    app.engine.retry(&id).await
+}
+
+#[tauri::command]
+async fn resolve(app: App<'_>, id: String, resolution: Resolution) -> Result<RunRecord> {
+    app.engine.resolve(&id, resolution).await
+}
+
+#[tauri::command]
+async fn history(app: App<'_>, limit: u32) -> Result<Vec<Entry>> {
+    app.engine.history(&app.window.project()?, limit).await
+}
+
+#[tauri::command]
+async fn entry_diff(app: App<'_>, id: String) -> Result<Vec<FileDiff>> {
+    app.engine.entry_diff(&id).await
+}
+
+#[tauri::command]
+async fn undo(app: App<'_>, id: Option<String>, force: bool) -> Result<Reversal> {
+    app.engine.undo(&app.window.project()?, id.as_deref(), force).await
+}
+
+#[tauri::command]
+async fn redo(app: App<'_>, id: Option<String>, force: bool) -> Result<Reversal> {
+    app.engine.redo(&app.window.project()?, id.as_deref(), force).await
+}
+
+#[tauri::command]
+async fn space(app: App<'_>) -> Result<Space> {
+    app.engine.space().await
+}
+
+#[tauri::command]
+async fn gc(app: App<'_>) -> Result<Space> {
+    app.engine.gc().await
+}
+
+#[tauri::command]
+async fn settings(app: App<'_>) -> Result<Settings> {
+    app.engine.settings()
+}
+
+#[tauri::command]
+async fn save_settings(app: App<'_>, settings: Settings) -> Result<()> {
+    app.engine.save_settings(&settings)
+}
+
+#[tauri::command]
+async fn runners(app: App<'_>) -> Result<Vec<RunnerStatus>> {
+    app.engine.runners().await
+}

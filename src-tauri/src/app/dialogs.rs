@@ -1,0 +1,30 @@
+//! The system's own dialogs, for what the interface cannot show.
+
+use std::path::PathBuf;
+
+use fettle_engine::model::Error;
+use tauri::{AppHandle, WebviewWindow, Wry};
+use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogKind};
+
+/// `None` where the person backs out.
+pub async fn pick_folder(window: &WebviewWindow) -> Option<PathBuf> {
+    let (answer, answered) = tokio::sync::oneshot::channel();
+    window.dialog().file().set_title("Open a project").set_parent(window).pick_folder(|folder| {
+        let _ = answer.send(folder);
+    });
+    answered.await.ok()??.into_path().ok()
+}
+
+pub fn report(app: &AppHandle, title: &str, error: &Error) {
+    error_dialog(app, title, error).show(|_| ());
+}
+
+pub fn report_and_quit(app: &AppHandle, title: &str, error: &Error) {
+    let quitting = app.clone();
+    error_dialog(app, title, error).show(move |_| quitting.exit(1));
+}
+
+fn error_dialog(app: &AppHandle, title: &str, error: &Error) -> MessageDialogBuilder<Wry> {
+    let text = format!("{error}\n\n{}", error.fix.as_deref().unwrap_or_default());
+    app.dialog().message(text.trim_end()).title(title).kind(MessageDialogKind::Error)
+}

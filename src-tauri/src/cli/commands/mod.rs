@@ -1,0 +1,60 @@
+//! One function for each command. Each asks the engine and returns a [`Reply`].
+
+mod history;
+mod jobs;
+mod knobs;
+mod open;
+mod worker;
+
+use std::path::{Path, PathBuf};
+
+use fettle_engine::Home;
+use fettle_engine::api::{Engine, Project};
+use fettle_engine::model::Result;
+
+use crate::arguments::{Command, JobsCommand, KnobsCommand};
+use crate::reply::Reply;
+
+/// Lists are whole: the store's size cap already bounds them, and `head` shortens them.
+const NO_LIMIT: u32 = u32::MAX;
+
+pub async fn run(folder: Option<PathBuf>, command: Command) -> Result<Reply> {
+    let engine = &Engine::open(Home::find()?).await?;
+    // The window and the worker recover for themselves, and execute what they find.
+    if !matches!(command, Command::Open { .. } | Command::Worker) {
+        worker::start_if_needed(engine).await?;
+    }
+    // A job's id is enough to find it, so those commands work from any folder.
+    let project = || Project::open(folder.as_deref().unwrap_or(Path::new(".")));
+
+    match command {
+        Command::Open { path } => open::open(folder.as_deref(), path.as_deref()),
+        Command::Tweak { description, page, options } => {
+            jobs::tweak(engine, &project()?, page.page.as_deref(), description, options).await
+        }
+        Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
+            JobsCommand::List { all } => jobs::list(engine, (!all).then(project).transpose()?.as_ref()).await,
+            JobsCommand::Show(job) => jobs::reply(&engine.run(&job.id).await?),
+            JobsCommand::Diff(job) => history::diff(engine.run_diff(&job.id).await?),
+            JobsCommand::Cancel(job) => jobs::reply(&engine.cancel(&job.id).await?),
+            JobsCommand::Retry { job, wait } => jobs::start(engine, engine.retry(&job.id).await?, wait).await,
+            JobsCommand::Resolve { job, decision, wait } => {
+                jobs::resolve(engine, &job.id, decision.into(), wait).await
+            }
+        },
+        Command::Knobs { page, command } => {
+            let project = &project()?;
+            let page = &engine.page(project, page.page.as_deref()).await?;
+            match command {
+                None => knobs::list(engine, project, page).await,
+                Some(KnobsCommand::Set { values }) => knobs::set(engine, project, page, values).await,
+            }
+        }
+        Command::History { id: None } => history::list(engine, &project()?).await,
+        Command::History { id: Some(id) } => history::diff(engine.entry_diff(&id).await?),
+        Command::Undo(which) => history::undo(engine, &project()?, which).await,
+        Command::Redo(which) => history::redo(engine, &project()?, which).await,
+        Command::Gc => history::gc(engine).await,
+        Command::Worker => worker::work(engine).await,
+    }
+}

@@ -1,0 +1,45 @@
+use std::path::Path;
+
+use fettle_engine::api::{self, Project};
+use fettle_engine::model::{Error, ErrorCode, Result};
+
+use super::worker::this_program;
+use crate::reply::Reply;
+use crate::show;
+
+/// Starts `fettle-app`, which hands the project to a window that is already open.
+pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
+    let project = match (folder, path) {
+        (Some(folder), Some(path)) => Some(Project::open(&folder.join(path))?),
+        (Some(only), None) | (None, Some(only)) => Some(Project::open(only)?),
+        (None, None) => Project::open(Path::new(".")).ok().filter(has_pages),
+    };
+    let root = project.as_ref().map(Project::root);
+
+    let app = this_program()?.with_file_name(format!("fettle-app{}", std::env::consts::EXE_SUFFIX));
+    if !app.is_file() {
+        return Err(Error::new(ErrorCode::NotFound, format!("Fettle's window is not at {}.", app.display()))
+            .with_fix("Install Fettle again, and keep `fettle` and `fettle-app` in one folder."));
+    }
+    if !has_display() {
+        return Err(Error::new(ErrorCode::NotFound, "There is no display to open a window on.")
+            .with_fix("Run this from a desktop session. Every other command works without one."));
+    }
+    api::spawn_detached(&app, root)?;
+
+    let opening = project.as_ref().map_or("Fettle".into(), |project| project.name().to_string());
+    Reply::new(
+        &serde_json::json!({ "project": root.map(Path::to_string_lossy) }),
+        vec![show::done(format_args!("Opening {opening}"))],
+    )
+}
+
+fn has_pages(project: &Project) -> bool {
+    project.pages().is_ok_and(|pages| !pages.is_empty())
+}
+
+/// A detached app has no terminal to complain to, so the commonest reason for it not to start is checked here.
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
