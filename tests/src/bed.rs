@@ -45,6 +45,14 @@ impl Bed {
         bed
     }
 
+    /// With no runner, and the standard tweak already in the page.
+    pub fn with_knobs() -> Self {
+        let bed = Self::without_runner();
+        bed.write("index.html", page::HTML.replace("</body>", &format!("{}</body>", page::KNOBS)));
+        bed.write("style.css", page::TWEAKED_CSS);
+        bed
+    }
+
     pub fn without_runner() -> Self {
         let folder = tempfile::Builder::new().prefix("fettle-").tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();

@@ -7,6 +7,7 @@ pub mod page;
 mod processes;
 mod snapshot;
 mod wait;
+pub mod window;
 
 pub use bed::{Bed, Outcome, built_program, pinned_cli};
 pub use fettle_engine::model::Runner;

@@ -1,0 +1,196 @@
+//! Drives the real window as a person would, on a desktop of its own.
+//!
+//! Everything waits for its condition. `FETTLE_SCREENSHOTS=FOLDER` keeps a picture at each
+//! [`Window::screenshot`] and at each failure.
+
+mod desktop;
+mod driver;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+pub use self::desktop::Desktop;
+use self::desktop::Process;
+use self::driver::Driver;
+use crate::wait::poll;
+use crate::{Bed, built_program};
+
+/// WebDriver's names for keys, to be joined with the text that [`Window::press`] takes.
+pub mod key {
+    pub const ENTER: char = '\u{e007}';
+    pub const SHIFT: char = '\u{e008}';
+    pub const CONTROL: char = '\u{e009}';
+    pub const ESCAPE: char = '\u{e00c}';
+}
+
+const FIND: &str = include_str!("find.js");
+const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+pub struct Window {
+    driver: Driver,
+    app: Process,
+    pub desktop: Desktop,
+}
+
+impl Window {
+    /// Starts the app on the bed's project.
+    pub fn open(bed: &Bed) -> Self {
+        Self::start(bed, &["."])
+    }
+
+    /// Starts the app with these arguments, and returns once the interface shows something.
+    pub fn start(bed: &Bed, arguments: &[&str]) -> Self {
+        let mut app = bed.command(built_program("fettle-app"));
+        let desktop = Desktop::start();
+        let inspector = driver::free_address();
+        desktop.admit(&mut app).args(arguments).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        app.env("WEBKIT_INSPECTOR_SERVER", inspector.to_string()).stdout(Stdio::null());
+        let app = Process::start(&mut app);
+        let window = Self { driver: Driver::attach(inspector), app, desktop };
+        window.wait("the interface", || window.text().ok().filter(|text| !text.is_empty()));
+        window
+    }
+
+    /// Asks the app to end as the system does at log-out, and checks that it did so cleanly.
+    pub fn quit(mut self) {
+        let status = self.app.end();
+        assert!(status.is_some_and(|status| status.success()), "the app ended with {status:?}");
+    }
+
+    /// Clicks the control with this role whose accessible name starts with `name`.
+    pub fn click(&self, role: &str, name: &str) {
+        self.wait(&format!("a {role} “{name}” to click"), || {
+            let element = self.find(role, name)?;
+            self.driver.post(&format!("/element/{}/click", element[ELEMENT].as_str()?), json!({})).ok()
+        });
+    }
+
+    /// Replaces what a text box holds.
+    pub fn fill(&self, name: &str, text: &str) {
+        self.click("textbox", name);
+        self.press(&[key::CONTROL, 'a']);
+        text.chars().for_each(|character| self.press(&[character]));
+    }
+
+    /// Holds these keys down in order, then lets them go.
+    pub fn press(&self, keys: &[char]) {
+        let down = keys.iter().map(|key| json!({ "type": "keyDown", "value": key }));
+        let up = keys.iter().rev().map(|key| json!({ "type": "keyUp", "value": key }));
+        self.act(json!({ "type": "key", "id": "keys", "actions": down.chain(up).collect::<Vec<_>>() }));
+    }
+
+    /// Drags a slider's thumb to the right, or to the left if `pixels` is negative.
+    pub fn drag(&self, name: &str, pixels: i32) {
+        let thumb = self.see_control("slider", name);
+        let by = |x| json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": 0 });
+        self.act(json!({ "type": "pointer", "id": "mouse", "actions": [
+            { "type": "pointerMove", "origin": thumb, "x": 0, "y": 0 },
+            { "type": "pointerDown", "button": 0 },
+            by(pixels / 2),
+            by(pixels / 2),
+            { "type": "pointerUp", "button": 0 },
+        ]}));
+    }
+
+    /// Waits until the interface shows `text`.
+    pub fn see(&self, text: &str) {
+        self.wait(&format!("“{text}”"), || self.text().ok().filter(|shown| shown.contains(text)));
+    }
+
+    pub fn see_no(&self, text: &str) {
+        self.wait(&format!("“{text}” to go"), || self.text().ok().filter(|shown| !shown.contains(text)));
+    }
+
+    /// Waits for a control that is enabled and has stopped moving, and returns it as a script's argument.
+    pub fn see_control(&self, role: &str, name: &str) -> Value {
+        self.wait(&format!("a {role} “{name}”"), || self.find(role, name))
+    }
+
+    pub fn has_control(&self, role: &str, name: &str) -> bool {
+        self.find(role, name).is_some()
+    }
+
+    /// The value of a JavaScript expression in the interface. A promise is awaited.
+    pub fn evaluate(&self, expression: &str) -> Value {
+        self.script(&format!("return {expression}"), json!([])).unwrap()
+    }
+
+    /// The same in the previewed page.
+    pub fn in_preview(&self, expression: &str) -> Value {
+        self.wait(&format!("a preview that answers {expression}"), || self.preview(expression).ok())
+    }
+
+    /// Waits until an expression in the previewed page has this value.
+    pub fn see_in_preview(&self, expression: &str, wanted: impl Into<Value>) {
+        let wanted = Ok(wanted.into());
+        if poll(|| (self.preview(expression) == wanted).then_some(())).is_none() {
+            self.give_up(format!("{expression} to be {wanted:?}; it is {:?}", self.preview(expression)));
+        }
+    }
+
+    /// Clicks an element of the previewed page.
+    pub fn click_in_preview(&self, selector: &str) {
+        self.wait(&format!("{selector} in the preview"), || {
+            let click = || {
+                let element =
+                    self.driver.post("/element", json!({ "using": "css selector", "value": selector }))?;
+                self.driver.post(&format!("/element/{}/click", element[ELEMENT].as_str().unwrap()), json!({}))
+            };
+            self.inside_preview(click).ok()
+        });
+    }
+
+    /// Waits for anything else, such as a file's content. A failure reports what the window shows.
+    pub fn wait<T>(&self, what: &str, condition: impl FnMut() -> Option<T>) -> T {
+        poll(condition).unwrap_or_else(|| self.give_up(what))
+    }
+
+    pub fn screenshot(&self, name: &str) {
+        let Some(folder) = std::env::var_os("FETTLE_SCREENSHOTS").map(PathBuf::from) else { return };
+        poll(|| {
+            self.script(&format!("{FIND} return isSettled()"), json!([])).ok().filter(|still| still == true)
+        });
+        let picture = self.driver.get("/screenshot").unwrap();
+        let picture = BASE64_STANDARD.decode(picture.as_str().unwrap()).unwrap();
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join(format!("{name}-{}.png", desktop::theme())), picture).unwrap();
+    }
+
+    fn give_up(&self, what: impl Display) -> ! {
+        let shown = self.text().unwrap_or_else(|error| error);
+        self.screenshot(&format!("failed-{}", std::thread::current().name().unwrap_or_default()));
+        panic!("Gave up waiting for {what}. The window shows:\n{shown}");
+    }
+
+    fn text(&self) -> Result<String, String> {
+        Ok(self.script("return document.body.innerText", json!([]))?.as_str().unwrap_or_default().to_owned())
+    }
+
+    fn find(&self, role: &str, name: &str) -> Option<Value> {
+        let script = format!("{FIND} return isSettled() && find(...arguments)");
+        self.script(&script, json!([role, name])).ok().filter(Value::is_object)
+    }
+
+    fn preview(&self, expression: &str) -> Result<Value, String> {
+        self.inside_preview(|| self.script(&format!("return {expression}"), json!([])))
+    }
+
+    fn inside_preview(&self, action: impl FnOnce() -> Result<Value, String>) -> Result<Value, String> {
+        self.driver.post("/frame", json!({ "id": 0 }))?;
+        let result = action();
+        self.driver.post("/frame", json!({ "id": null }))?;
+        result
+    }
+
+    fn script(&self, script: &str, arguments: Value) -> Result<Value, String> {
+        self.driver.post("/execute/sync", json!({ "script": script, "args": arguments }))
+    }
+
+    fn act(&self, source: Value) {
+        self.driver.post("/actions", json!({ "actions": [source] })).unwrap();
+    }
+}
