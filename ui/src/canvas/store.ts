@@ -8,6 +8,7 @@ import type { ProjectPath } from "../backend/types";
 import { useProject } from "../projects/store";
 import { showError } from "../toast/store";
 import { addressOf, pageAt } from "./address";
+import { previewHasFocus } from "./focus";
 import { type Line, openLine } from "./line";
 
 /** How long a loaded document has to answer before it counts as something other than the project. */
@@ -83,7 +84,7 @@ export function followFiles({ reload, stylesheets }: { reload: boolean; styleshe
     return;
   }
   if (stylesheets.length > 0) attached.line.send({ type: "swap", stylesheets });
-  if (reload) attached.line.send({ type: "reload", unlessTyping: hasFocus() });
+  if (reload) attached.line.send({ type: "reload", unlessTyping: previewHasFocus() });
 }
 
 export function declineReload() {
@@ -110,7 +111,7 @@ function receive(message: FromPage, listener: PreviewListener) {
       return;
     case "shortcut":
       // Keys can only be pressed in a page that has the focus.
-      if (hasFocus()) listener.onShortcut(message.shortcut);
+      if (previewHasFocus()) listener.onShortcut(message.shortcut);
   }
 }
 
@@ -125,8 +126,4 @@ function arrive(pathname: string, listener: PreviewListener) {
   usePreview.setState({ ...NOTHING_SHOWN, page });
   if (pages.includes(page)) backend.showPage(page).catch(showError);
   listener.onArrived(page);
-}
-
-function hasFocus(): boolean {
-  return document.activeElement === attached?.frame;
 }
