@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use binding::Cascade;
 pub use declared::FUNCTION;
 pub use fallback::with_fallback;
-pub use slots::{Slot, slots, splice};
+pub use slots::{slots, splice};
 pub use value::{check, describe, is_same, parse};
 
 use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};

@@ -99,6 +99,18 @@ fn a_result_needs_a_change_and_a_schema() {
 }
 
 #[test]
+fn knobs_that_may_not_show_or_work_are_accepted_with_a_note() {
+    let mut after = with_air();
+    after.insert(
+        path("Hero.jsx"),
+        b"window.dc_set_props ||= f; dc_set_props({ on: { type: 'toggle', value: true } })".into(),
+    );
+    let notes = judge(IDEAS, &with_air(), &after, &[]).unwrap().notes;
+    let elsewhere = "The new knobs are in Hero.jsx, and show only on a page that loads it.";
+    assert_eq!(notes, ["No script listens for changes, so “on” may do nothing.", elsewhere]);
+}
+
+#[test]
 fn a_described_tweak_may_change_and_remove_knobs() {
     let after = page(&AIR.replace("2,", "3,"), AIR_CSS, "");
     let accepted = judge(DESCRIBED, &with_both(INK, INK_CSS, ""), &after, &[]).unwrap();

@@ -18,7 +18,8 @@ pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
     }
     let (before, after) = read_both(path, result)?;
 
-    let mut findings = missing_files(path, result)?;
+    let loaded = page::loads(result.after, path)?;
+    let mut findings = missing_files(path, &loaded, result)?;
     findings.extend(new_faults(
         before.faults(result.before, result.changed)?,
         after.faults(result.after, result.changed)?,
@@ -44,6 +45,10 @@ pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
         .filter_map(|source| Some((source.path.clone(), knobs::with_fallback(source)?)))
         .collect();
     let mut notes = notes(&before, &after);
+    let mut homes = added.iter().filter_map(|found| found.knob.file.as_ref());
+    if let Some(file) = homes.find(|file| *file != path && !loaded.contains(file)) {
+        notes.push(format!("The new knobs are in {file}, and show only on a page that loads it."));
+    }
     notes.extend(
         amendments
             .iter()
@@ -190,11 +195,11 @@ fn lost_or_repeated(before: &Reading, after: &Reading) -> Vec<String> {
 }
 
 /// What the page would load and not find as the runner left it.
-fn missing_files(path: &ProjectPath, result: &Candidate) -> Result<Vec<String>> {
+fn missing_files(path: &ProjectPath, loaded: &[ProjectPath], result: &Candidate) -> Result<Vec<String>> {
     let loaded_before = page::loads(result.before, path)?;
     let is_there = |files: &dyn Files, path| files.read(path).is_ok_and(|bytes| bytes.is_some());
     let mut findings = Vec::new();
-    for file in &page::loads(result.after, path)? {
+    for file in loaded {
         if result.outside.iter().any(|outside| file == outside || file.is_inside(outside)) {
             findings.push(format!("It needs its edit to {file}, which a job may not change."));
         } else if Language::of(file).is_some()
