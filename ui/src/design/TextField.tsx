@@ -27,6 +27,12 @@ export function TextField({ value, onCommit, onArrow, ...rest }: TextFieldProps)
       data-takes-escape={typed !== null || undefined}
       onChange={(event) => setTyped(event.target.value)}
       onFocus={(event) => event.target.select()}
+      onMouseDown={(event) => {
+        // The first click selects all, ready to be typed over. WebKit would go on to place a caret.
+        if (event.currentTarget === document.activeElement) return;
+        event.preventDefault();
+        event.currentTarget.focus();
+      }}
       onBlur={commit}
       onKeyDown={(event) => {
         if (event.key === "Enter" || shortcutFor(event, true) === "save") commit();

@@ -1,4 +1,4 @@
-import { useCallback, useMemo } from "react";
+import { useMemo } from "react";
 import type { FileDiff } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { ProblemNote } from "../design/Problem";
@@ -9,9 +9,9 @@ import "./Diff.css";
 const SIGNS = { same: "", removed: "−", added: "+" };
 const FILE_NOTES = { modified: null, created: "New", deleted: "Deleted" };
 
-/** The changes of the run or history entry with this id. */
-export function Diff({ id, load }: { id: string; load: (id: string) => Promise<FileDiff[]> }) {
-  const { value: files, error } = useAnswer(useCallback(() => load(id), [id, load]));
+/** `load` is called again whenever it is another function. */
+export function Diff({ load }: { load: () => Promise<FileDiff[]> }) {
+  const { value: files, error } = useAnswer(load);
   const rows = useMemo(() => diffRows(files ?? []), [files]);
   if (error) return <ProblemNote error={error} />;
   if (rows.length === 0) return null;

@@ -67,6 +67,7 @@ export function HistoryPanel() {
 
 function EntryRow({ entry, now }: { entry: Entry; now: number }) {
   const isExpanded = useHistory((state) => state.expanded === entry.id);
+  const loadDiff = useCallback(() => backend.entryDiff(entry.id), [entry.id]);
   const direction = entry.undone ? "redo" : "undo";
   const Icon = ICONS[entry.kind];
   const files = entry.changes.length === 1 ? entry.changes[0]?.path : count(entry.changes.length, "file");
@@ -94,7 +95,7 @@ function EntryRow({ entry, now }: { entry: Entry; now: number }) {
           {VERBS[direction]}
         </Button>
       </div>
-      {isExpanded && <Diff id={entry.id} load={backend.entryDiff} />}
+      {isExpanded && <Diff load={loadDiff} />}
     </article>
   );
 }

@@ -62,6 +62,9 @@ function announce(direction: Direction, { entry, changes, forced }: Reversal) {
   const back = forced
     ? { ...reverseAction("undo", forced), label: "Restore my edits" }
     : reverseAction(direction === "undo" ? "redo" : "undo", entry.id);
-  if (direction === "undo") showToast({ kind: "undone", text: `Undid “${entry.title}”`, actions: [back] });
+  if (direction === "undo" && entry.kind === "forced")
+    showToast({ kind: "done", text: "Your edits are back" });
+  else if (direction === "undo")
+    showToast({ kind: "undone", text: `Undid “${entry.title}”`, actions: [back] });
   else showToast({ kind: "done", text: `Redid “${entry.title}”`, actions: [back] });
 }

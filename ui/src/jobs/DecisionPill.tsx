@@ -1,11 +1,12 @@
 import { ChevronDown, Eye, GitMerge } from "lucide-react";
-import { useId, useState } from "react";
+import { useCallback, useId, useState } from "react";
 import { backend } from "../backend/commands";
 import type { Hold, Resolution, RunRecord } from "../backend/types";
 import { Button, IconButton } from "../design/Button";
 import { Pill, PillCard } from "../design/Pill";
 import { listed } from "../design/words";
 import { Diff } from "../diff/Diff";
+import { atIssueFirst } from "./overview";
 import { resolveRun } from "./store";
 
 type DecisionPillProps = { run: RunRecord; hold: Hold; others: number };
@@ -14,6 +15,7 @@ type DecisionPillProps = { run: RunRecord; hold: Hold; others: number };
 export function DecisionPill({ run, hold, others }: DecisionPillProps) {
   const [isFolded, setFolded] = useState(false);
   const obstacleId = useId();
+  const loadDiff = useCallback(async () => atIssueFirst(await backend.runDiff(run.id), hold), [run.id, hold]);
   const isConflict = hold.type === "conflict";
   const label = isConflict ? "Conflict" : "Review";
   const icon = isConflict ? <GitMerge data-tone="warning" /> : <Eye data-tone="warning" />;
@@ -84,7 +86,7 @@ export function DecisionPill({ run, hold, others }: DecisionPillProps) {
           ))}
         </ul>
       )}
-      <Diff id={run.id} load={backend.runDiff} />
+      <Diff load={loadDiff} />
       {isConflict && (
         <p id={obstacleId} className="quiet">
           {hold.merge_obstacle ?? "Your edits and the job’s fit together, so you can keep both."}

@@ -17,11 +17,11 @@ export function JobPills() {
   const [failure] = failures;
   return (
     <>
+      {active && <ProgressPill run={active} queued={queued} />}
+      {failure && <FailurePill key={failure.id} run={failure} />}
       {decision?.hold && (
         <DecisionPill key={decision.id} run={decision} hold={decision.hold} others={undecided.length - 1} />
       )}
-      {failure && <FailurePill key={failure.id} run={failure} />}
-      {active && <ProgressPill run={active} queued={queued} />}
     </>
   );
 }

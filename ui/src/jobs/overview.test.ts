@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DAY } from "../design/words";
-import { hasJustApplied, outcomeOf, overview } from "./overview";
+import { atIssueFirst, hasJustApplied, outcomeOf, overview } from "./overview";
 
 const run = (status, created_at, finished_at = null) => ({
   id: `${status}-${created_at}`,
@@ -43,4 +43,14 @@ test("a result is told by its knobs, or else by its files", () => {
   const changes = [{ path: "a.css" }, { path: "b.html" }];
   expect(outcomeOf({ added_knobs: ["air"], changes })).toBe("Added 1 knob");
   expect(outcomeOf({ added_knobs: [], changes })).toBe("Changed a.css and b.html");
+});
+
+test("a decision's diff starts with the files that it is about", () => {
+  const [a, b, c] = [{ path: "a.css" }, { path: "b.css" }, { path: "package.json" }];
+  expect(atIssueFirst([a, b, c], { type: "conflict", paths: ["b.css"] })).toEqual([b, a, c]);
+  expect(atIssueFirst([a, b, c], { type: "review", reasons: ["It changes package.json."] })).toEqual([
+    c,
+    a,
+    b,
+  ]);
 });

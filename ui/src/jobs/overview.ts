@@ -1,6 +1,6 @@
 // What a project's runs add up to for the person.
 
-import type { RunId, RunRecord, Status } from "../backend/types";
+import type { FileDiff, Hold, RunId, RunRecord, Status } from "../backend/types";
 import { count, DAY, listed } from "../design/words";
 
 export type Overview = {
@@ -52,6 +52,15 @@ export function activityOf(run: RunRecord): string | null {
 export function outcomeOf({ added_knobs, changes }: RunRecord): string {
   if (added_knobs.length > 0) return `Added ${count(added_knobs.length, "knob")}`;
   return `Changed ${changes.length > 2 ? count(changes.length, "file") : listed(changes.map(({ path }) => path))}`;
+}
+
+/** Puts the files that a decision is about where the person sees them without scrolling. */
+export function atIssueFirst(files: FileDiff[], hold: Hold): FileDiff[] {
+  const isAtIssue = ({ path }: FileDiff) =>
+    hold.type === "conflict"
+      ? hold.paths.includes(path)
+      : hold.reasons.some((reason) => reason.includes(path));
+  return files.toSorted((a, b) => Number(isAtIssue(b)) - Number(isAtIssue(a)));
 }
 
 /** A redo also makes a run `applied`, and so does news of an old run; neither is a fresh result. */

@@ -38,7 +38,10 @@ export function RunnerPicker({ settings, statuses, onChange }: RunnerPickerProps
             >
               {status?.problem && <Problem error={status.problem} />}
               {status && !status.problem && (
-                <p className="quiet">{[status.account, status.sandbox].filter(Boolean).join(" · ")}</p>
+                <div className="quiet">
+                  <p>{status.account}</p>
+                  <p>{status.sandbox}</p>
+                </div>
               )}
               <RunnerFields
                 label={LABELS[runner]}

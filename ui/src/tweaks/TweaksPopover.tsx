@@ -1,6 +1,6 @@
 import * as Popover from "@radix-ui/react-popover";
 import { SlidersHorizontal } from "lucide-react";
-import { useId } from "react";
+import { useId, useRef } from "react";
 import { Button, Hint } from "../design/Button";
 import { focusPanel, leaveEscapeToField } from "../design/panels";
 import { commandKey } from "../design/words";
@@ -48,17 +48,25 @@ function Footer() {
   const hasKnobs = useTweaks((state) => Boolean(state.knobs?.length));
   const changed = useTweaks((state) => state.drafts.size);
   const canSave = useTweaks((state) => savableCount(state.knobs, state.drafts) > 0);
+  const footer = useRef<HTMLElement>(null);
+
+  /** Both buttons disable themselves, and the keyboard must not lose its place. */
+  const keepingFocus = (action: () => unknown) => () => {
+    footer.current?.focus();
+    return action();
+  };
+
   if (!hasKnobs) return null;
   return (
-    <footer className="tweaks-footer">
+    <footer ref={footer} className="tweaks-footer" tabIndex={-1}>
       <span className="quiet figures spacer" role="status">
         {changed > 0 ? `${changed} changed` : "No changes"}
       </span>
-      <Button disabled={changed === 0} onClick={resetAll}>
+      <Button disabled={changed === 0} onClick={keepingFocus(resetAll)}>
         Reset
       </Button>
       <Hint text={`Write these values into the source (${commandKey("S")})`}>
-        <Button look="primary" disabled={!canSave} onClick={save}>
+        <Button look="primary" disabled={!canSave} onClick={keepingFocus(save)}>
           Save
         </Button>
       </Hint>

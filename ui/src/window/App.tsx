@@ -40,9 +40,10 @@ function Workspace({ project }: { project: OpenProject }) {
         <Sidebar />
         <Preview project={project} listener={previewListener} />
         <div className="dock">
+          {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
+          <Toast />
           <ReloadOffer />
           <JobPills />
-          <Toast />
         </div>
       </div>
       <ForceDialog />
