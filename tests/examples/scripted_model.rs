@@ -1,7 +1,8 @@
 //! Try Fettle by hand with a real runner and no real model.
 //!
 //! ```sh
-//! cargo run --workspace --example scripted_model -- claude|codex [PROJECT EDITED_COPY]
+//! cargo build --workspace --example scripted_model
+//! target/debug/examples/scripted_model claude|codex [PROJECT EDITED_COPY]
 //! ```
 //!
 //! Alone, it offers the standard page and answers every job with the standard tweak. Given two folders, every job

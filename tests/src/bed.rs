@@ -6,6 +6,9 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use fettle_engine::Home;
+use fettle_engine::api::Engine;
+use fettle_engine::model::{Status, Step, StepQuery};
 use serde_json::Value;
 
 use crate::{Model, Process, Runner, Snapshot, page, processes, wait_for, wait_until};
@@ -75,6 +78,9 @@ impl Bed {
     pub fn install(&mut self, runner: Runner) {
         symlink(pinned_cli(runner), self.bin.join(runner.to_string())).unwrap();
         let url = self.model.url();
+        // Should a runner call home after all, it reaches only the scripted server, which turns it away.
+        self.set_env("HTTPS_PROXY", &url);
+        self.set_env("NO_PROXY", "127.0.0.1,localhost");
         match runner {
             Runner::Claude => {
                 self.set_env("ANTHROPIC_BASE_URL", url);
@@ -112,6 +118,17 @@ impl Bed {
         let file = self.project.join(path);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(file, content).unwrap();
+    }
+
+    /// Puts a shell script on the PATH.
+    pub fn program(&self, name: &str, script: &str) -> PathBuf {
+        // A child writes it. Were it open here, another test's fork could hold it open, and it could not be run.
+        let (file, write) =
+            (self.bin.join(name), r#"rm -f "$1"; printf '#!/bin/sh\n%s\n' "$2" > "$1"; chmod +x "$1""#);
+        assert!(
+            self.command("sh").args(["-c", write, "sh"]).arg(&file).arg(script).status().unwrap().success()
+        );
+        file
     }
 
     #[track_caller]
@@ -157,10 +174,18 @@ impl Bed {
     /// Waits until the job ends or needs a person, and gives it.
     #[track_caller]
     pub fn finished(&self, id: &str) -> Value {
-        let is_active = |job: &Value| {
-            serde_json::from_value::<fettle_engine::model::Status>(job["status"].clone()).unwrap().is_active()
-        };
+        let is_active =
+            |job: &Value| serde_json::from_value::<Status>(job["status"].clone()).unwrap().is_active();
         wait_for("the job to finish", || Some(self.json(&["jobs", "show", id])).filter(|job| !is_active(job)))
+    }
+
+    /// The job's transcript so far.
+    pub fn steps(&self, id: &str) -> Vec<Step> {
+        let read = async {
+            let engine = Engine::open(Home::at(&self.data)?).await?;
+            engine.steps(id, StepQuery { from: 0, limit: u32::MAX, changed_after: 0 }).await
+        };
+        tokio::runtime::Runtime::new().unwrap().block_on(read).unwrap().steps
     }
 
     /// The living processes that the bed started, directly or not.

@@ -60,22 +60,25 @@ impl Guarded {
     }
 }
 
-/// Runs a short command to its end, away from the terminal, and kills it if it takes longer than `patience`.
+/// Runs a short command to its end, away from the terminal. It is killed, with its children, if it takes longer
+/// than `patience` or the caller stops waiting.
 pub async fn output_of(command: &mut Command, patience: Duration) -> io::Result<Output> {
     in_new_session(command.as_std_mut());
-    let child = command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .kill_on_drop(true)
-        .spawn()?;
-    let group = child.id();
-    tokio::time::timeout(patience, child.wait_with_output()).await.unwrap_or_else(|_| {
-        if let Some(group) = group {
-            kill_group(group);
-        }
-        Err(io::Error::new(io::ErrorKind::TimedOut, "it did not answer"))
-    })
+    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut unfinished = KillOnDrop(child.id());
+    let output = tokio::time::timeout(patience, child.wait_with_output()).await;
+    let output = output.map_err(|_| io::Error::new(io::ErrorKind::TimedOut, "it did not answer"))?;
+    unfinished.0 = None;
+    output
+}
+
+/// A process group.
+struct KillOnDrop(Option<u32>);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        self.0.into_iter().for_each(kill_group);
+    }
 }
 
 /// Starts a program that carries on when this one ends or its terminal closes.

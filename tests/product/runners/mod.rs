@@ -1,0 +1,47 @@
+//! Jobs through the real agent CLIs.
+
+mod accounts;
+mod confinement;
+mod endings;
+mod failures;
+mod results;
+mod transcripts;
+
+use fettle_tests::Bed;
+use serde_json::Value;
+
+#[track_caller]
+fn assert_applied(job: &Value) {
+    assert_eq!(job["status"], "applied", "{job:#}");
+}
+
+/// Runs a job that must fail with `code`, in words that name `cause` and `fix`, and leave the project alone.
+#[track_caller]
+fn assert_tweak_fails(bed: &Bed, code: &str, cause: &str, fix: &str) {
+    let before = bed.snapshot();
+    let outcome = bed.fettle(&["tweak", "--wait", "--json"]);
+    let job = outcome.json();
+    let error = &job["error"];
+    assert_eq!(
+        (outcome.code, job["status"].as_str(), error["code"].as_str()),
+        (Some(1), Some("failed"), Some(code)),
+        "{job:#}"
+    );
+    let message = error["message"].as_str().unwrap();
+    assert!(message.contains(cause) && !message.contains("{\""), "{error:#}");
+    assert!(error["fix"].as_str().unwrap().contains(fix), "{error:#}");
+    assert_eq!(bed.snapshot(), before);
+}
+
+fn changed_paths(job: &Value) -> Vec<&str> {
+    job["changes"].as_array().unwrap().iter().map(|change| change["path"].as_str().unwrap()).collect()
+}
+
+/// All that the model had been told by its last request, tool results included.
+fn told(bed: &Bed) -> String {
+    bed.model.requests().last().unwrap().text()
+}
+
+fn id_of(job: &Value) -> &str {
+    job["id"].as_str().unwrap()
+}
