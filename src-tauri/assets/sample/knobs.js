@@ -25,7 +25,7 @@ const saved = dc_set_props({
     type: "slider",
     min: 6,
     max: 18,
-    step: 0.25,
+    step: 0.1,
     value: 10,
     unit: "h",
     css: "--hour",
