@@ -1,3 +1,7 @@
 //! Every whole-product test is a module of this one binary, which keeps linking short.
 
+mod command_line;
 mod runners;
+mod window_decisions;
+mod window_jobs;
+mod window_preview;

@@ -42,8 +42,6 @@ impl Desktop {
             .env("DBUS_SESSION_BUS_ADDRESS", &self.bus)
             .env("GTK_THEME", format!("Adwaita:{}", theme()))
             .env("NO_AT_BRIDGE", "1")
-            // There is no graphics card, and emulating one is slow.
-            .env("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
     }
 }
 

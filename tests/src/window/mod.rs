@@ -83,17 +83,20 @@ impl Window {
         self.act(json!({ "type": "key", "id": "keys", "actions": down.chain(up).collect::<Vec<_>>() }));
     }
 
-    /// Drags a slider's thumb to the right, or to the left if `pixels` is negative.
-    pub fn drag(&self, name: &str, pixels: i32) {
-        let thumb = self.see_control("slider", name);
-        let by = |x| json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": 0 });
-        self.act(json!({ "type": "pointer", "id": "mouse", "actions": [
-            { "type": "pointerMove", "origin": thumb, "x": 0, "y": 0 },
-            { "type": "pointerDown", "button": 0 },
-            by(pixels / 2),
-            by(pixels / 2),
-            { "type": "pointerUp", "button": 0 },
-        ]}));
+    /// Drags a slider by its thumb to a place on its track, from 0 at the left to 1 at the right.
+    pub fn drag(&self, name: &str, to: f64) {
+        let slider = self.see_control("slider", name);
+        let measure = "const [{ value, min, max, offsetWidth }] = arguments;
+            return [(value - min) / (max - min), offsetWidth]";
+        let [from, width]: [f64; 2] =
+            serde_json::from_value(self.script(measure, json!([slider])).unwrap()).unwrap();
+        let go = |place: f64| {
+            let x = ((place - 0.5) * (width - 2.0)) as i32;
+            json!({ "type": "pointerMove", "origin": slider, "x": x, "y": 0 })
+        };
+        let [press, release] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        let actions = [go(from), press, go(from.midpoint(to)), go(to), release];
+        self.act(json!({ "type": "pointer", "id": "mouse", "actions": actions }));
     }
 
     /// Waits until the interface shows `text`.
