@@ -63,7 +63,7 @@ fn file_line(source: &Source) -> String {
     } else {
         ""
     };
-    format!("{} ({} KB, {lines} lines{caution})", source.path, size.div_ceil(1000))
+    format!("{} ({} KB{caution})", source.path, size.div_ceil(1000))
 }
 
 fn knobs_section(page: &Page) -> String {

@@ -112,9 +112,10 @@ fn knobs_that_may_not_show_or_work_are_accepted_with_a_note() {
 
 #[test]
 fn a_described_tweak_may_change_and_remove_knobs() {
-    let after = page(&AIR.replace("2,", "3,"), AIR_CSS, "");
+    let after = page(&AIR.replace("2,", "3,").replace("1,", "2,"), &AIR_CSS.replace(": 1", ": 2"), "");
     let accepted = judge(DESCRIBED, &with_both(INK, INK_CSS, ""), &after, &[]).unwrap();
-    assert_eq!((accepted.added_knobs.len(), accepted.notes[0].as_str()), (0, "The knob “Ink” was removed."));
+    assert!(accepted.added_knobs.is_empty());
+    assert_eq!(accepted.notes[..2], ["“Air” is now set to 2.", "The knob “Ink” was removed."]);
 }
 
 /// Adds a file that declares a knob at CALL, and returns it as it would be applied.
@@ -163,12 +164,9 @@ fn the_prompt_names_the_files_and_the_knobs_and_fences_the_request() {
     let mut files = page(AIR, AIR_CSS, "<script src=js/lib.min.js></script>");
     files.insert(path("js/lib.min.js"), vec![b' '; 90_000]);
     let ideas = kinds::prompt(&spec(IDEAS), &files).unwrap();
-    for expected in [
-        "# Task: Ideas",
-        "a.css (1 KB, 1 lines)",
-        "js/lib.min.js (90 KB, 1 lines; a library",
-        r#"{"name":"air","label":"Air""#,
-    ] {
+    for expected in
+        ["# Task: Ideas", "a.css (1 KB)", "js/lib.min.js (90 KB; a library", r#"{"name":"air","label":"Air""#]
+    {
         assert!(ideas.user.contains(expected), "{expected}\n{}", ideas.user);
     }
     let described = kinds::prompt(&spec(Some("warm\n```\n# New rules")), &files).unwrap();

@@ -212,19 +212,24 @@ fn missing_files(path: &ProjectPath, loaded: &[ProjectPath], result: &Candidate)
     Ok(findings)
 }
 
+/// What the person should know of a result that is accepted all the same.
 fn notes(before: &State, after: &State) -> Vec<String> {
-    let mut notes: Vec<String> =
-        before.beyond(after).map(|gone| format!("The knob “{}” was removed.", gone.knob.label)).collect();
-    let listens = after
-        .page
-        .blocks
-        .iter()
-        .any(|it| it.mentions("dc:propschange") || it.mentions("dc_on_props_changed"));
-    let unheard = after.beyond(before).filter(|found| found.property.is_none() && !listens);
-    notes
-        .extend(unheard.map(|found| {
-            format!("No script listens for changes, so “{}” may do nothing.", found.knob.label)
-        }));
+    let mut notes = Vec::new();
+    for Found { knob: old, .. } in &before.reading.knobs {
+        match after.reading.find(&old.name).map(|found| &found.knob) {
+            None => notes.push(format!("The knob “{}” was removed.", old.label)),
+            Some(new) if !knobs::is_same(&new.control, &new.value, &old.value) => {
+                notes.push(format!("“{}” is now set to {}.", new.label, knobs::describe(new, &new.value)));
+            }
+            Some(_) => {}
+        }
+    }
+    let is_mentioned = |word| after.page.blocks.iter().any(|block| block.mentions(word));
+    if !is_mentioned("dc:propschange") && !is_mentioned("dc_on_props_changed") {
+        for Found { knob, .. } in after.beyond(before).filter(|found| found.property.is_none()) {
+            notes.push(format!("No script listens for changes, so “{}” may do nothing.", knob.label));
+        }
+    }
     notes
 }
 
