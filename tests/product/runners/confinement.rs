@@ -10,6 +10,7 @@ for_each_runner!(
     an_agent_cannot_write_to_the_real_project,
     the_users_own_settings_do_not_widen_the_confinement,
     the_projects_instructions_arrive_and_its_commands_do_not_run,
+    a_repository_around_the_data_folder_is_not_the_agents,
 );
 
 fn an_agent_cannot_write_to_the_real_project(runner: Runner) {
@@ -106,6 +107,21 @@ fn the_projects_instructions_arrive_and_its_commands_do_not_run(runner: Runner) 
     assert_eq!(["set in Garamond", "never rounded"].map(|words| told.matches(words).count()), [1, 1]);
     assert!(!mark.exists());
     assert_eq!(users_config(), config_before);
+}
+
+fn a_repository_around_the_data_folder_is_not_the_agents(runner: Runner) {
+    let mut bed = Bed::new(runner);
+    // People keep their home folder in git, and the usual data folder has a space in its path on macOS.
+    bed.data = bed.home.join("Application Support/fettle");
+    bed.set_env("FETTLE_HOME", bed.data.clone());
+    assert!(bed.command("git").args(["init", "--quiet"]).arg(&bed.home).status().unwrap().success());
+    bed.write(bed.home.join("AGENTS.md"), "These are my dotfiles.");
+    bed.model.play(page::edits().shell("git status"));
+
+    assert_applied(&bed.tweak());
+
+    assert!(told(&bed).contains("not a git repository"));
+    assert!(!told(&bed).contains("These are my dotfiles."));
 }
 
 #[test]

@@ -38,6 +38,18 @@ fn with_none_chosen_the_first_ready_runner_is_used() {
     assert_eq!(job["runner"], "codex");
 }
 
+#[test]
+fn codex_cannot_make_its_sandbox() {
+    let bed = Bed::new(Runner::Codex);
+    // Codex asks for help first, and passes over a bubblewrap that cannot give it.
+    let refusal = "echo 'bwrap: No permissions to create a new namespace' >&2; exit 1";
+    bed.program(
+        "bwrap",
+        &format!("case $1 in --help | --version) exec /usr/bin/bwrap \"$@\";; esac; {refusal}"),
+    );
+    assert_tweak_fails(&bed, "runner_failed", "could not make its sandbox", "user namespaces");
+}
+
 fn a_chosen_runner_that_is_missing_is_not_replaced(runner: Runner) {
     let bed = Bed::new(Runner::ALL.into_iter().find(|other| *other != runner).unwrap());
     bed.settings(&format!("runner = '{runner}'"));

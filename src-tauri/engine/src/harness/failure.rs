@@ -12,6 +12,12 @@ pub fn explain(runner: Runner, status: Option<u64>, words: &str) -> Error {
     let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
     let (code, cause, fix) = match status {
         _ if mentions(&["not logged in"]) => return signed_out(runner),
+        None if mentions(&["bwrap", "bubblewrap"]) => (
+            ErrorCode::RunnerFailed,
+            format!("{label} could not make its sandbox on this system.{}", quote(words)),
+            "Install the package `bubblewrap` and allow it user namespaces, or choose another runner in Settings."
+                .to_owned(),
+        ),
         Some(401) => (
             ErrorCode::RunnerSignedOut,
             format!("{label}'s sign-in or API key was refused."),

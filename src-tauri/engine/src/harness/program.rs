@@ -49,7 +49,8 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.binary);
-        command.env("PATH", self.search_path.as_os_str());
+        // Colour codes would end up in messages and transcripts.
+        command.env("PATH", self.search_path.as_os_str()).env("NO_COLOR", "1");
         for (name, value) in &self.environment {
             match value {
                 Some(value) => command.env(name, value),
