@@ -1,4 +1,4 @@
-import { type ComponentProps, type KeyboardEvent, useState } from "react";
+import { type ComponentProps, type KeyboardEvent, useRef, useState } from "react";
 import { shortcutFor } from "../../bridge/keys";
 
 type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
@@ -12,6 +12,7 @@ type TextFieldProps = Omit<ComponentProps<"input">, "value"> & {
 /** A field whose text counts once it is finished: on Enter, on Save or on leaving. Escape takes it back. */
 export function TextField({ value, onCommit, onArrow, ...rest }: TextFieldProps) {
   const [typed, setTyped] = useState<string | null>(null);
+  const isFirstClick = useRef(false);
 
   function commit() {
     if (typed !== null && typed !== value) onCommit(typed);
@@ -27,11 +28,12 @@ export function TextField({ value, onCommit, onArrow, ...rest }: TextFieldProps)
       data-takes-escape={typed !== null || undefined}
       onChange={(event) => setTyped(event.target.value)}
       onFocus={(event) => event.target.select()}
-      onMouseDown={(event) => {
-        // The first click selects all, ready to be typed over. WebKit would go on to place a caret.
-        if (event.currentTarget === document.activeElement) return;
+      // WebKit drops that selection when the click that brought the focus ends.
+      onMouseDown={(event) => (isFirstClick.current = event.currentTarget !== document.activeElement)}
+      onMouseUp={(event) => {
+        if (!isFirstClick.current) return;
         event.preventDefault();
-        event.currentTarget.focus();
+        event.currentTarget.select();
       }}
       onBlur={commit}
       onKeyDown={(event) => {

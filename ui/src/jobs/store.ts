@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { backend } from "../backend/commands";
 import type { ProjectPath, Resolution, RunId, RunRecord } from "../backend/types";
-import { showError, showToast } from "../toast/store";
+import { dismissToast, showError, showToast } from "../toast/store";
 import { hasJustApplied, type Overview, overview } from "./overview";
 
 /** How far back to look for runs that still need the person. */
@@ -42,6 +42,8 @@ export function updateRuns(news: RunRecord[]) {
 
 /** Resolves to whether the run was queued. */
 export async function requestTweak(page: ProjectPath, request: string | null): Promise<boolean> {
+  // News of the last job would read as news of this one.
+  dismissToast();
   try {
     addRuns([await backend.tweak(page, request)]);
     return true;
@@ -57,6 +59,7 @@ export async function cancelRun(id: RunId) {
 }
 
 export function retryRun(id: RunId) {
+  dismissToast();
   return backend.retry(id).then((run) => addRuns([run]), showError);
 }
 
