@@ -44,17 +44,20 @@ fn ideas_become_knobs_that_are_turned_saved_and_undone(runner: Runner) {
     assert_eq!(bed.snapshot(), tweaked);
 
     window.click("button", "Save");
+    window.see("Saved");
     window.see("No changes");
     assert_eq!(bed.read("style.css"), page::TWEAKED_CSS.replace("--air: 1;", "--air: 2;"));
     window.see_in_preview(PADDING, "64px");
     window.screenshot("saved");
 
     window.click("button", "Undo");
+    window.see("Undid “Set");
     window.see_in_preview(PADDING, "32px");
     assert_eq!(bed.snapshot(), tweaked);
     assert_eq!(window.in_preview("window.isSameDocument"), true, "Save and its undo do not reload");
 
     window.press(&[key::CONTROL, 'z']);
+    window.see("Undid “Ideas");
     window.see("No knobs on this page yet");
     assert_eq!(bed.snapshot(), original);
     window.quit();

@@ -39,7 +39,7 @@ fn the_start_screen_offers_a_sample_with_every_type_of_knob() {
     window.screenshot("sample-turned");
 
     window.click("button", "Save");
-    window.see("No changes");
+    window.see("Saved");
     window.click_in_preview("main a[href='classes.html']");
     window.see_in_preview("location.pathname", "/classes.html");
     see_the_new_look();

@@ -20,6 +20,7 @@ pub fn report(app: &AppHandle, title: &str, error: &Error) {
 }
 
 pub fn report_and_quit(app: &AppHandle, title: &str, error: &Error) {
+    eprintln!("{title}: {:?}", error.message);
     let quitting = app.clone();
     error_dialog(app, title, error).show(move |_| quitting.exit(1));
 }

@@ -12,8 +12,8 @@ mod session;
 use std::process::ExitCode;
 
 use clap::Parser;
-use fettle_engine::Home;
 use fettle_engine::model::{Error, Result};
+use fettle_engine::{Home, api};
 use tauri::{AppHandle, Manager, RunEvent};
 
 use crate::interface::Interface;
@@ -21,7 +21,17 @@ use crate::launch::Launch;
 use crate::session::Session;
 
 fn main() -> ExitCode {
-    let launch = Launch::parse();
+    match run(Launch::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(launch: Launch) -> Result<()> {
+    api::need_display()?;
     let home = Home::find();
 
     let mut builder = tauri::Builder::default();
@@ -38,18 +48,10 @@ fn main() -> ExitCode {
             }
             Ok(())
         })
-        .build(tauri::generate_context!(assets = Interface));
-
-    match app {
-        Ok(app) => {
-            app.run(stop_on_exit);
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("Fettle cannot open a window: {error}");
-            ExitCode::FAILURE
-        }
-    }
+        .build(tauri::generate_context!(assets = Interface))
+        .map_err(Error::internal)?;
+    app.run(stop_on_exit);
+    Ok(())
 }
 
 fn start(app: &AppHandle, home: Home, launch: Launch) -> Result<()> {

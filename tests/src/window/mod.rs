@@ -157,6 +157,7 @@ impl Window {
         poll(|| {
             self.script(&format!("{FIND} return isSettled()"), json!([])).ok().filter(|still| still == true)
         });
+        self.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
         let picture = self.driver.get("/screenshot").unwrap();
         let picture = BASE64_STANDARD.decode(picture.as_str().unwrap()).unwrap();
         std::fs::create_dir_all(&folder).unwrap();

@@ -13,7 +13,7 @@ pub use window::Window;
 
 use crate::model::Result;
 use crate::os::Home;
-pub use crate::os::{Listener, on_termination, spawn_detached};
+pub use crate::os::{Listener, need_display, on_termination, spawn_detached};
 pub use crate::project::Project;
 use crate::store::Store;
 use crate::worker;

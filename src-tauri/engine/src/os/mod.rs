@@ -1,6 +1,7 @@
 //! All platform code.
 
 mod bell;
+mod display;
 mod fail_point;
 mod files;
 mod home;
@@ -10,6 +11,7 @@ mod programs;
 mod signals;
 
 pub use bell::*;
+pub use display::*;
 pub use fail_point::*;
 pub use files::*;
 pub use home::*;

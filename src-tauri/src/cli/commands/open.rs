@@ -21,10 +21,8 @@ pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
         return Err(Error::new(ErrorCode::NotFound, format!("Fettle's window is not at {}.", app.display()))
             .with_fix("Install Fettle again, and keep `fettle` and `fettle-app` in one folder."));
     }
-    if !has_display() {
-        return Err(Error::new(ErrorCode::NotFound, "There is no display to open a window on.")
-            .with_fix("Run this from a desktop session. Every other command works without one."));
-    }
+    // A detached app has no terminal to complain to.
+    api::need_display()?;
     api::spawn_detached(&app, root)?;
 
     let opening = project.as_ref().map_or("Fettle".into(), |project| project.name().to_string());
@@ -36,10 +34,4 @@ pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
 
 fn has_pages(project: &Project) -> bool {
     project.pages().is_ok_and(|pages| !pages.is_empty())
-}
-
-/// A detached app has no terminal to complain to, so the commonest reason for it not to start is checked here.
-fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

@@ -17,7 +17,8 @@ pub fn list(knobs: &[Knob], page: &ProjectPath, project: &Path) -> Vec<Line> {
         [
             cell(style::ACCENT, &knob.name),
             cell(style::STRONG, value(knob, &knob.value)),
-            cell(style::PLAIN, &knob.label).plain("  ").with(style::QUIET, notes.join(" · ")),
+            cell(style::PLAIN, &knob.label),
+            cell(style::QUIET, notes.join(" · ")),
         ]
     }))
 }
