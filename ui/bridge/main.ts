@@ -19,7 +19,8 @@ function start() {
   const scroll = scrollKeeper();
   const send = connect(receive, () => {
     send({ type: "arrived", pathname: location.pathname });
-    if (props.hasDeclarations()) report();
+    // A small page can finish loading first, and then the window's request for a report went unheard.
+    if (props.hasDeclarations() || document.readyState === "complete") report();
   });
   let typedInto: EventTarget | undefined;
 
