@@ -1,17 +1,14 @@
 //! Conflicts, review and history, in the real window.
 
 use fettle_tests::window::{Window, key};
-use fettle_tests::{Bed, Gate, Runner, page};
+use fettle_tests::{Bed, Runner, page};
+
+use crate::window_jobs::window_in_mid_job;
 
 /// A job whose result meets an edit to `index.html` that the person made while it worked.
 fn conflict_with(edited_page: &str) -> (Bed, Window) {
     let bed = Bed::new(Runner::Claude);
-    let edited = Gate::new();
-    bed.model.play(page::edits().hold(&edited));
-    let window = Window::open(&bed);
-    window.click("button", "Tweaks");
-    window.click("button", "Ideas");
-    edited.wait_until_reached();
+    let (window, edited) = window_in_mid_job(&bed);
     bed.write("index.html", edited_page);
     edited.open();
 

@@ -82,18 +82,12 @@ fn a_described_tweak_reaches_the_model_and_stays_text() {
 fn the_pill_cancels_a_job_and_retries_one_that_failed() {
     let bed = Bed::new(Runner::Claude);
     let original = bed.snapshot();
-    let edited = Gate::new();
-    bed.model.play(page::edits().hold(&edited));
-    bed.model.play(Script::new().refuse(401));
-    let window = Window::open(&bed);
-    window.click("button", "Tweaks");
-
-    window.click("button", "Ideas");
-    edited.wait_until_reached();
+    let (window, _edited) = window_in_mid_job(&bed);
     window.click("button", "Cancel");
     window.see("Cancelled");
     assert!(!has_runner(&bed));
 
+    bed.model.play(Script::new().refuse(401));
     window.click("button", "Ideas");
     window.see_control("img", "Failed");
     let error = &bed.json(&["jobs"])[0]["error"];
@@ -111,12 +105,7 @@ fn the_pill_cancels_a_job_and_retries_one_that_failed() {
 fn quitting_ends_the_runner_and_the_next_start_offers_a_retry() {
     let bed = Bed::new(Runner::Claude);
     let original = bed.snapshot();
-    let edited = Gate::new();
-    bed.model.play(page::edits().hold(&edited));
-    let window = Window::open(&bed);
-    window.click("button", "Tweaks");
-    window.click("button", "Ideas");
-    edited.wait_until_reached();
+    let (window, _edited) = window_in_mid_job(&bed);
     assert!(has_runner(&bed));
 
     window.quit();
@@ -163,6 +152,17 @@ fn twenty_commands_at_once_beside_the_app_each_run_once_and_in_order() {
     assert!(bed.read("index.html").contains(&format!("seven.</p>\n{lines}</main>")));
     window.see_in_preview("document.querySelectorAll('p').length", 21);
     wait_until("every runner to end", || !has_runner(&bed));
+}
+
+/// Presses Ideas, and returns once the agent has made its edits and waits at the gate.
+pub fn window_in_mid_job(bed: &Bed) -> (Window, Gate) {
+    let edited = Gate::new();
+    bed.model.play(page::edits().hold(&edited));
+    let window = Window::open(bed);
+    window.click("button", "Tweaks");
+    window.click("button", "Ideas");
+    edited.wait_until_reached();
+    (window, edited)
 }
 
 fn has_runner(bed: &Bed) -> bool {
