@@ -2,6 +2,8 @@
 
 mod pipeline;
 mod recovery;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::time::Duration;

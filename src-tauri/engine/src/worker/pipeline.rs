@@ -1,6 +1,5 @@
 //! One run, from claimed to landed.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
@@ -37,6 +36,18 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let turn = Turn { folder: shadow.tree().to_owned(), prompt, keep_open: shadow.claim()? };
     drive(store, id, &launch, turn, Duration::from_secs(settings.tweak_timeout_seconds), &stop).await?;
 
+    conclude(store, &project, &run, shadow, &settings).await
+}
+
+/// Everything after the runner: diff, validate, keep the result, land.
+pub(super) async fn conclude(
+    store: &Store,
+    project: &Project,
+    run: &RunRecord,
+    shadow: Shadow,
+    settings: &Settings,
+) -> Result<()> {
+    let id = &run.id;
     runs::advance(store, id, Next::stage(Status::Validating, "Checking the result")).await?;
     let spec = run.spec.clone();
     let (Difference { changes, outside }, verdict) = os::blocking(move || judge(shadow, &spec)).await?;
@@ -50,21 +61,23 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     verdict?;
 
     let on_drift = if settings.merge_when_clean { OnDrift::Merge } else { OnDrift::Ask };
-    landing::land(store, &project, id, &changes, on_drift).await
+    landing::land(store, project, id, &changes, on_drift).await
 }
 
-async fn prepare_shadow(store: &Store, project: &Project, spec: &RunSpec) -> Result<(Shadow, Prompt)> {
+pub(super) async fn prepare_shadow(
+    store: &Store,
+    project: &Project,
+    spec: &RunSpec,
+) -> Result<(Shadow, Prompt)> {
     // Taking the lock mends a write that was cut short, which must not be copied half done. It has a task of
     // its own so that a cancel cannot cut the mending short in turn.
-    let shared = Arc::new((store.clone(), project.clone(), spec.clone()));
-    let inputs = shared.clone();
-    tokio::spawn(async move { Writer::lock(&inputs.0, &inputs.1).await.map(drop) })
-        .await
-        .map_err(Error::internal)??;
+    let (home, spec) = (store.home().clone(), spec.clone());
+    let (store, project) = (store.clone(), project.clone());
+    let mend = tokio::spawn(async move { Writer::lock(&store, &project).await.map(|_| project) });
+    let project = mend.await.map_err(Error::internal)??;
     os::blocking(move || {
-        let (store, project, spec) = &*shared;
-        let shadow = Shadow::prepare(store.home(), project, spec.page.as_ref())?;
-        let prompt = kinds::prompt(spec, &shadow.files()?)?;
+        let shadow = Shadow::prepare(&home, &project, spec.page.as_ref())?;
+        let prompt = kinds::prompt(&spec, &shadow.files()?)?;
         Ok((shadow, prompt))
     })
     .await
