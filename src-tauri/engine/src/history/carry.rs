@@ -55,7 +55,7 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
                 saved.insert(edit.slot.clone(), value);
             }
             (None, None) if *seq > revive_since && !undone => {
-                drop(saved.insert(edit.slot.clone(), &edit.new))
+                saved.insert(edit.slot.clone(), &edit.new);
             }
             _ => {}
         }

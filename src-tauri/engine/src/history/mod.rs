@@ -32,7 +32,8 @@ impl Writer {
     pub async fn lock(store: &Store, project: &Project) -> Result<Self> {
         let file = store.home().lock(&format!("project-{}", project.key()));
         let lock = os::blocking(move || FileLock::wait(&file)).await?;
-        let writer = Self { store: store.clone(), project: project.clone(), _lock: lock };
+        // It is opened again because it may have been moved or deleted by now.
+        let writer = Self { store: store.clone(), project: Project::open(project.root())?, _lock: lock };
         for journal in journals::all(store).await? {
             let moved_here = || !journal.project.exists() && staging::folder(project, &journal).exists();
             if journal.project == project.root() || moved_here() {

@@ -101,7 +101,7 @@ impl Staging {
             let was_moved_out = held.is_some() || berth.is_dir();
             let original = held.or(change.before.clone());
             if !same_content(self.project.version(path)?.as_ref(), change.after.as_ref()) {
-                edited.push(Change { path: path.clone(), before: change.after.clone(), after: original });
+                edited.push(change.reversed());
                 continue;
             }
             let restore = || {

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Edit, edits, split};
@@ -37,8 +38,12 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Merged {
             let start = first.after.start - (first.before.start - span.start);
             Some(&sides[side][start..last.after.end + (span.end - last.before.end)])
         });
-        is_clean &= ours.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs);
         lines.extend(&base[done..span.start]);
+        match ours.zip(theirs) {
+            Some((ours, theirs)) if span.is_empty() && are_unrelated(ours, theirs) => lines.extend(theirs),
+            Some((ours, theirs)) => is_clean &= ours == theirs,
+            None => {}
+        }
         lines.extend(ours.or(theirs).unwrap_or_default());
         (done, rest) = (span.end, later);
     }
@@ -51,7 +56,14 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Merged {
     Merged { text: lines.concat(), is_clean }
 }
 
-/// They share a line, or both insert at one place, where neither order is known to be right.
+/// Two insertions at one place both stand, theirs first, unless they look like two versions of one thing.
+fn are_unrelated(ours: &[&[u8]], theirs: &[&[u8]]) -> bool {
+    let worded: HashSet<_> =
+        theirs.iter().filter(|line| line.iter().any(u8::is_ascii_alphanumeric)).collect();
+    ours != theirs && !ours.iter().any(|line| worded.contains(line))
+}
+
+/// They share a line, or both insert at one place.
 fn collide(a: &Range<usize>, b: &Range<usize>) -> bool {
     (a.start < b.end && b.start < a.end) || a == b
 }
@@ -74,12 +86,13 @@ mod tests {
         check("abcde", "aXcde", "abYde", "aXYde", true);
         check("abc", "abXc", "ac", "aXc", true);
         check("abc", "aXc", "aXc", "aXc", true);
+        check("ab", "aX}b", "aY}b", "aY}X}b", true);
     }
 
     #[test]
     fn the_same_lines_keep_ours_and_say_so() {
         check("abcde", "aXcde", "aYcdZ", "aXcdZ", false);
-        check("ab", "aXb", "aYb", "aXb", false);
+        check("ab", "aXZb", "aYZb", "aXZb", false);
         check("abcd", "abXcd", "ad", "abXcd", false);
     }
 

@@ -18,9 +18,8 @@ impl ProjectPath {
     pub fn new(path: impl Into<String>) -> Result<Self> {
         let path = path.into();
         let is_name = |part: &str| {
-            !matches!(part, "" | "." | "..")
-                && !part.contains('\0')
-                && !(cfg!(windows) && part.contains(['\\', ':']))
+            let forbidden: &[char] = if cfg!(windows) { &['\0', '\\', ':'] } else { &['\0'] };
+            !matches!(part, "" | "." | "..") && !part.contains(forbidden)
         };
         if path.split('/').all(is_name) {
             Ok(Self(path))

@@ -61,7 +61,8 @@ pub async fn copy(write: &mut Transaction, from: Owner<'_>, to: Owner<'_>) -> Re
 /// A version whose content is lost or damaged comes back without bytes, never as a missing file.
 pub async fn get(store: &Store, owner: Owner<'_>) -> Result<Vec<Change>> {
     type Bytes = Option<Vec<u8>>;
-    let rows: Vec<(ProjectPath, Bytes, Option<u32>, Bytes, Bytes, Option<u32>, Bytes)> = sqlx::query_as(
+    type Row = (ProjectPath, Bytes, Option<u32>, Bytes, Bytes, Option<u32>, Bytes);
+    let rows: Vec<Row> = sqlx::query_as(
         "SELECT path, before_hash, before_mode, (SELECT bytes FROM blobs WHERE hash = before_hash),
                       after_hash, after_mode, (SELECT bytes FROM blobs WHERE hash = after_hash)
          FROM changes WHERE owner = ? ORDER BY position",

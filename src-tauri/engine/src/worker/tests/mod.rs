@@ -205,7 +205,13 @@ impl Folder {
             let bytes =
                 os::read_link(entry.path()).or_else(|_| std::fs::read(entry.path())).unwrap_or_default();
             let name = entry.path().strip_prefix(&self.0).unwrap().to_string_lossy().into_owned();
-            (name, (entry.metadata().unwrap().permissions().mode(), bytes.escape_ascii().to_string()))
+            (
+                name,
+                (
+                    entry.path().symlink_metadata().unwrap().permissions().mode(),
+                    bytes.escape_ascii().to_string(),
+                ),
+            )
         };
         walkdir::WalkDir::new(&self.0).min_depth(1).into_iter().map(Result::unwrap).map(describe).collect()
     }

@@ -177,7 +177,9 @@ impl Game<'_> {
             for (undone, mut expected) in [(undone, before), (!undone, after)] {
                 self.toggle(id, undone, false).await.unwrap();
                 let mut found = self.rig.site.snapshot();
-                [&mut found, &mut expected].map(|snapshot| snapshot.remove("deep"));
+                // An empty folder is not content.
+                found.remove("deep");
+                expected.remove("deep");
                 assert_eq!(found, expected, "seed {}", self.seed);
             }
         }
@@ -208,7 +210,8 @@ impl Game<'_> {
     /// The lines of an entry's files before and after it.
     async fn sides(&self, entry: &Entry) -> [Lines; 2] {
         let changes = changes::get(&self.rig.store, Owner::Entry(&entry.id)).await.unwrap();
-        [Overlay::before, Overlay::after].map(|side| lines_of(&side(&BTreeMap::new(), &changes)))
+        let nothing = BTreeMap::new();
+        [Overlay::before, Overlay::after].map(|side| lines_of(&side(&nothing, &changes)))
     }
 }
 
