@@ -128,7 +128,7 @@ export type LineKind = "same" | "removed" | "added";
 /**
  * News for the window.
  */
-export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "history" } | { "type": "files", 
+export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "show_run", id: RunId, } | { "type": "history" } | { "type": "files", 
 /**
  * More than stylesheets and knob values changed.
  */

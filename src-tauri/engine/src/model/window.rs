@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ProjectPath, RunRecord, Timestamp};
+use super::{ProjectPath, RunId, RunRecord, Timestamp};
 
 /// The project that the window shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -34,6 +34,8 @@ pub enum Notice {
     Project { project: Option<OpenProject> },
     /// These runs, of any project, are new or changed, or have new steps.
     Runs { runs: Vec<RunRecord> },
+    /// The person chose this run outside the window. Its project has just been opened.
+    ShowRun { id: RunId },
     /// The open project's history changed.
     History,
     /// Files that the preview loaded changed. Read the knobs again whatever it asks for.
