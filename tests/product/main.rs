@@ -2,6 +2,7 @@
 
 mod command_line;
 mod runners;
+mod safety;
 mod window_decisions;
 mod window_jobs;
 mod window_preview;

@@ -11,6 +11,12 @@ pub struct Process {
     pub command: String,
 }
 
+impl Process {
+    pub fn is_fettle(&self) -> bool {
+        self.command.starts_with(crate::built_program("fettle").to_str().unwrap())
+    }
+}
+
 /// Everything that a bed starts inherits its `FETTLE_HOME`, which no other process has.
 pub fn with_fettle_home(home: &Path) -> Vec<Process> {
     let mark = format!("FETTLE_HOME={}", home.display());

@@ -1,9 +1,7 @@
 //! However a job ends, its runner and the runner's children end with it.
 
 use fettle_engine::model::{StepBody, StepStatus};
-use fettle_tests::{
-    Bed, Gate, Process, Runner, Script, built_program, for_each_runner, kill, page, wait_until,
-};
+use fettle_tests::{Bed, Gate, Process, Runner, Script, for_each_runner, kill, page, wait_until};
 
 use super::{assert_applied, assert_tweak_fails, changed_paths, told};
 
@@ -65,7 +63,7 @@ fn no_runner_outlives_a_killed_worker(runner: Runner) {
     let (before, id) = (bed.snapshot(), bed.start_tweak());
     wait_for_sleep(&bed);
 
-    bed.processes().iter().filter(|process| is_fettle(process)).for_each(|worker| kill(worker.id));
+    bed.processes().iter().filter(|process| process.is_fettle()).for_each(|worker| kill(worker.id));
 
     wait_until("every process to end", || bed.processes().is_empty());
     assert_eq!(bed.finished(&id)["error"]["code"], "interrupted");
@@ -129,9 +127,5 @@ fn wait_for_sleep(bed: &Bed) {
 
 /// Every process of the bed but Fettle itself.
 fn agents(bed: &Bed) -> Vec<Process> {
-    bed.processes().into_iter().filter(|process| !is_fettle(process)).collect()
-}
-
-fn is_fettle(process: &Process) -> bool {
-    process.command.starts_with(built_program("fettle").to_str().unwrap())
+    bed.processes().into_iter().filter(|process| !process.is_fettle()).collect()
 }
