@@ -3,8 +3,15 @@ import { build, defineConfig, type Plugin } from "vite";
 
 export default defineConfig({
   plugins: [react(), bridge()],
+  // `fettle serve` puts the viewer under a secret path.
+  base: "./",
   // The app's content security policy has no room for assets that are inlined as data URLs.
-  build: { emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+  build: {
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: { input: ["index.html", "viewer.html"] },
+  },
 });
 
 /** Adds `bridge.js` to the output: one classic script, since it must run before a page's own. */

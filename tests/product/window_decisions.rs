@@ -98,7 +98,8 @@ fn history_undoes_any_entry_alone_and_the_keys_take_the_newest() {
     };
     let window = Window::open(&bed);
     let see_css = |wanted: String| window.wait(&wanted, || (bed.read("style.css") == wanted).then_some(()));
-    window.click("button", "History");
+    window.click("button", "Sidebar");
+    window.click("tab", "History");
     window.see("No changes yet");
 
     let [first, second] = ["air=1.5", "accent=#112233"].map(|value| {
@@ -128,7 +129,8 @@ fn undo_over_a_later_edit_asks_first_and_can_be_taken_back() {
     bed.write("style.css", page::TWEAKED_CSS.replace("calc(32px", "calc(40px"));
     let edited = bed.snapshot();
     let window = Window::open(&bed);
-    window.click("button", "History");
+    window.click("button", "Sidebar");
+    window.click("tab", "History");
 
     window.click("button", "Undo Ideas");
     window.see("Undo over later edits?");

@@ -74,7 +74,8 @@ fn a_described_tweak_reaches_the_model_and_stays_text() {
 
     window.see_control("slider", "Breathing room");
     assert!(bed.model.requests().iter().any(|sent| sent.text().contains(request)));
-    window.click("button", "History");
+    window.click("button", "Sidebar");
+    window.click("tab", "History");
     window.see(request);
 }
 

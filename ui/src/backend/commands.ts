@@ -19,6 +19,8 @@ import type {
   RunRecord,
   Settings,
   Space,
+  StepPage,
+  StepQuery,
 } from "./types";
 
 export const backend = {
@@ -46,6 +48,7 @@ export const backend = {
   tweak: (page: ProjectPath, request: string | null) => invoke<RunRecord>("tweak", { page, request }),
   runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),
   runDiff: (id: RunId) => invoke<FileDiff[]>("run_diff", { id }),
+  steps: (id: RunId, query: StepQuery) => invoke<StepPage>("steps", { id, query }),
   cancel: (id: RunId) => invoke<RunRecord>("cancel", { id }),
   retry: (id: RunId) => invoke<RunRecord>("retry", { id }),
   resolve: (id: RunId, resolution: Resolution) => invoke<RunRecord>("resolve", { id, resolution }),

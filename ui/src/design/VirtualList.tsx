@@ -6,6 +6,8 @@ type VirtualListProps<T> = Omit<ComponentProps<"section">, "children"> & {
   items: T[];
   keyOf?: (item: T) => string;
   usualHeight: number;
+  /** Called while the list is scrolled near its end, which is the time to read more. */
+  onNearEnd?: () => void;
   children: (item: T) => ReactNode;
 };
 
@@ -14,6 +16,7 @@ export function VirtualList<T>({
   items,
   keyOf,
   usualHeight,
+  onNearEnd,
   className = "",
   children,
   ...rest
@@ -27,7 +30,14 @@ export function VirtualList<T>({
     overscan: 12,
   });
   return (
-    <section ref={scroller} className={`virtual-list ${className}`} {...rest}>
+    <section
+      ref={scroller}
+      className={`virtual-list ${className}`}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        if (scrollHeight - scrollTop < 3 * clientHeight) onNearEnd?.();
+      }}
+      {...rest}
+    >
       <ul className="virtual-rows" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => (
           <li

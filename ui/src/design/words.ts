@@ -1,4 +1,8 @@
-// How numbers, times and lists are put into words.
+// How numbers, times, lists and names are put into words.
+
+import type { Runner } from "../backend/types";
+
+export const RUNNER_LABELS: Record<Runner, string> = { claude: "Claude Code", codex: "Codex" };
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -27,6 +31,20 @@ export function ago(time: number, now: number): string {
   if (age < DAY) return `${count(Math.floor(age / HOUR), "hour")} ago`;
   if (age < 7 * DAY) return `${count(Math.floor(age / DAY), "day")} ago`;
   return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
+}
+
+/** A date and a time of day, such as "2 Jan, 10:32". */
+export function moment(time: number): string {
+  return new Date(time).toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+}
+
+export function folderName(path: string): string {
+  return path.split(/[/\\]/).at(-1) || path;
 }
 
 export function fileSize(bytes: number): string {

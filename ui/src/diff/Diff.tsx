@@ -22,7 +22,7 @@ export function Diff({ load }: { load: () => Promise<FileDiff[]> }) {
   );
 }
 
-function DiffRow({ row }: { row: Row }) {
+export function DiffRow({ row }: { row: Row }) {
   switch (row.type) {
     case "file":
       return (

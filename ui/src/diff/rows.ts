@@ -18,10 +18,14 @@ export function diffRows(files: FileDiff[]): Row[] {
   return files.flatMap((file): Row[] => [
     { type: "file", file },
     ...(file.note ? [{ type: "note", text: file.note } as const] : []),
-    ...file.hunks.flatMap((hunk, index): Row[] =>
-      index > 0 ? [{ type: "gap" }, ...hunkRows(hunk)] : hunkRows(hunk),
-    ),
+    ...rowsOfHunks(file.hunks),
   ]);
+}
+
+export function rowsOfHunks(hunks: Hunk[]): Row[] {
+  return hunks.flatMap((hunk, index): Row[] =>
+    index > 0 ? [{ type: "gap" }, ...hunkRows(hunk)] : hunkRows(hunk),
+  );
 }
 
 function hunkRows({ old_start, new_start, lines }: Hunk): Row[] {

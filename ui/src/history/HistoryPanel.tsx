@@ -55,10 +55,7 @@ export function HistoryPanel() {
       items={entries}
       keyOf={(entry) => entry.id}
       usualHeight={52}
-      onScroll={({ currentTarget: list }) => {
-        const isNearEnd = list.scrollHeight - list.scrollTop < 3 * list.clientHeight;
-        if (isNearEnd && entries.length === limit) setLimit(limit + BATCH);
-      }}
+      onNearEnd={() => entries.length === limit && setLimit(limit + BATCH)}
     >
       {(entry) => <EntryRow entry={entry} now={now} />}
     </VirtualList>

@@ -1,25 +1,19 @@
-import { ChevronDown, Eye, GitMerge } from "lucide-react";
-import { useCallback, useId, useState } from "react";
-import { backend } from "../backend/commands";
-import type { Hold, Resolution, RunRecord } from "../backend/types";
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Hold, RunRecord } from "../backend/types";
 import { Button, IconButton } from "../design/Button";
 import { Pill, PillCard } from "../design/Pill";
-import { listed } from "../design/words";
-import { Diff } from "../diff/Diff";
-import { atIssueFirst } from "./overview";
-import { resolveRun } from "./store";
+import { HoldReason, MergeOutlook, Resolutions } from "./JobActions";
+import { JobDiff } from "./JobDiff";
+import { StatusIcon } from "./JobStatus";
 
-type DecisionPillProps = { run: RunRecord; hold: Hold; others: number };
+type DecisionPillProps = { run: RunRecord; hold: Hold; others: number; view: ReactNode };
 
 /** A result that waits for the person: it conflicts with their edits, or should be seen first. */
-export function DecisionPill({ run, hold, others }: DecisionPillProps) {
+export function DecisionPill({ run, hold, others, view }: DecisionPillProps) {
   const [isFolded, setFolded] = useState(false);
-  const obstacleId = useId();
-  const loadDiff = useCallback(async () => atIssueFirst(await backend.runDiff(run.id), hold), [run.id, hold]);
-  const isConflict = hold.type === "conflict";
-  const label = isConflict ? "Conflict" : "Review";
-  const icon = isConflict ? <GitMerge data-tone="warning" /> : <Eye data-tone="warning" />;
-  const choose = (resolution: Resolution) => () => resolveRun(run.id, resolution);
+  const label = hold.type === "conflict" ? "Conflict" : "Review";
+  const icon = <StatusIcon status={run.status} />;
 
   if (isFolded) {
     return (
@@ -37,61 +31,18 @@ export function DecisionPill({ run, hold, others }: DecisionPillProps) {
 
   const corner = (
     <>
-      {others > 0 && <span className="queued-count">{others} more waiting</span>}
+      {others > 0 && <span className="count">{others} more waiting</span>}
+      {view}
       <IconButton icon={ChevronDown} label="Decide later" onClick={() => setFolded(true)} />
     </>
   );
-  const actions = (
-    <>
-      <Button className="quiet" onClick={choose("discard")}>
-        Discard
-      </Button>
-      <span className="spacer" />
-      {isConflict ? (
-        <>
-          <Button look="outlined" onClick={choose("apply")}>
-            Apply anyway
-          </Button>
-          <Button look={hold.merge_obstacle ? "primary" : "outlined"} onClick={choose("regenerate")}>
-            Regenerate on latest
-          </Button>
-          <Button
-            look="primary"
-            disabled={hold.merge_obstacle !== null}
-            aria-describedby={obstacleId}
-            onClick={choose("merge")}
-          >
-            Merge both
-          </Button>
-        </>
-      ) : (
-        <Button look="primary" onClick={choose("apply")}>
-          Apply
-        </Button>
-      )}
-    </>
-  );
+  const actions = <Resolutions id={run.id} hold={hold} />;
 
   return (
     <PillCard label={label} icon={icon} title={`${label}: ${run.title}`} corner={corner} actions={actions}>
-      {isConflict ? (
-        <p className="quiet">
-          <span className="selectable">{listed(hold.paths)}</span> changed while this job was working. This is
-          what the job would do:
-        </p>
-      ) : (
-        <ul className="quiet">
-          {hold.reasons.map((reason) => (
-            <li key={reason}>{reason}</li>
-          ))}
-        </ul>
-      )}
-      <Diff load={loadDiff} />
-      {isConflict && (
-        <p id={obstacleId} className="quiet">
-          {hold.merge_obstacle ?? "Your edits and the job’s fit together, so you can keep both."}
-        </p>
-      )}
+      <HoldReason hold={hold} />
+      <JobDiff run={run} />
+      <MergeOutlook hold={hold} />
     </PillCard>
   );
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, X } from "lucide-react";
-import type { RunRecord } from "../backend/types";
+import type { ReactNode } from "react";
+import type { RunId, RunRecord } from "../backend/types";
 import { Button, IconButton } from "../design/Button";
 import { Pill, PillCard } from "../design/Pill";
 import { Problem } from "../design/Problem";
@@ -7,26 +8,35 @@ import { Spinner } from "../design/Spinner";
 import { useNow } from "../design/useNow";
 import { elapsed } from "../design/words";
 import { DecisionPill } from "./DecisionPill";
+import { CancelButton, RetryButton } from "./JobActions";
 import { activityOf, stageOf } from "./overview";
-import { cancelRun, dismissFailure, retryRun, useOverview } from "./store";
+import { dismissFailure, useOverview } from "./store";
 import "./JobPills.css";
 
-export function JobPills() {
+/** The run that is `shown` in the panel needs no pill. */
+export function JobPills({ shown, onView }: { shown: RunId | null; onView: (id: RunId) => void }) {
   const { active, queued, undecided, failures } = useOverview();
-  const [decision] = undecided;
-  const [failure] = failures;
+  const [decision, ...others] = undecided.filter((run) => run.id !== shown);
+  const failure = failures.find((run) => run.id !== shown);
+  const view = ({ id }: RunRecord) => <Button onClick={() => onView(id)}>View</Button>;
   return (
     <>
-      {active && <ProgressPill run={active} queued={queued} />}
-      {failure && <FailurePill key={failure.id} run={failure} />}
+      {active && active.id !== shown && <ProgressPill run={active} queued={queued} view={view(active)} />}
+      {failure && <FailurePill key={failure.id} run={failure} view={view(failure)} />}
       {decision?.hold && (
-        <DecisionPill key={decision.id} run={decision} hold={decision.hold} others={undecided.length - 1} />
+        <DecisionPill
+          key={decision.id}
+          run={decision}
+          hold={decision.hold}
+          others={others.length}
+          view={view(decision)}
+        />
       )}
     </>
   );
 }
 
-function ProgressPill({ run, queued }: { run: RunRecord; queued: number }) {
+function ProgressPill({ run, queued, view }: { run: RunRecord; queued: number; view: ReactNode }) {
   const now = useNow(500);
   return (
     <div className="progress-pill">
@@ -36,20 +46,19 @@ function ProgressPill({ run, queued }: { run: RunRecord; queued: number }) {
           {stageOf(run)}
         </span>
         <span className="quiet truncated spacer">{activityOf(run) ?? run.title}</span>
-        {queued > 0 && <span className="queued-count figures">{queued} queued</span>}
+        {queued > 0 && <span className="count figures">{queued} queued</span>}
         <span className="quiet figures" role="timer">
           {elapsed(now - (run.started_at ?? run.created_at))}
         </span>
         <span className="pill-divider" />
-        <Button disabled={run.cancelling || run.status === "applying"} onClick={() => cancelRun(run.id)}>
-          Cancel
-        </Button>
+        {view}
+        <CancelButton run={run} />
       </Pill>
     </div>
   );
 }
 
-function FailurePill({ run }: { run: RunRecord }) {
+function FailurePill({ run, view }: { run: RunRecord; view: ReactNode }) {
   return (
     <PillCard
       label="Failed job"
@@ -57,9 +66,8 @@ function FailurePill({ run }: { run: RunRecord }) {
       title={`Failed: ${run.title}`}
       corner={
         <>
-          <Button look="outlined" onClick={() => retryRun(run.id)}>
-            Retry
-          </Button>
+          {view}
+          <RetryButton id={run.id} />
           <IconButton icon={X} label="Dismiss" onClick={() => dismissFailure(run.id)} />
         </>
       }

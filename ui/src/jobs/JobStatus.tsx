@@ -1,9 +1,26 @@
-// The jobs' state in little room: a badge for a button and a row for a panel.
+// The jobs' state in little room: an icon, a badge for a button and a row for a panel.
 
+import { Ban, CircleAlert, CircleCheck, CircleDashed, Eye, GitMerge, Undo2 } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Status } from "../backend/types";
 import { Spinner } from "../design/Spinner";
 import { activityOf, stageOf } from "./overview";
 import { useOverview } from "./store";
 import "./JobStatus.css";
+
+const ICONS: Partial<Record<Status, ReactElement>> = {
+  queued: <CircleDashed className="quiet" />,
+  conflict: <GitMerge data-tone="warning" />,
+  review: <Eye data-tone="warning" />,
+  applied: <CircleCheck data-tone="success" />,
+  undone: <Undo2 className="quiet" />,
+  failed: <CircleAlert data-tone="danger" />,
+  cancelled: <Ban className="quiet" />,
+};
+
+export function StatusIcon({ status }: { status: Status }) {
+  return ICONS[status] ?? <Spinner />;
+}
 
 export function JobBadge({ id }: { id: string }) {
   const { active, undecided, failures } = useOverview();

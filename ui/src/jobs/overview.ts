@@ -1,7 +1,7 @@
 // What a project's runs add up to for the person.
 
-import type { FileDiff, Hold, RunId, RunRecord, Status } from "../backend/types";
-import { count, DAY, listed } from "../design/words";
+import type { FileDiff, Hold, RunId, RunRecord, Status, Usage } from "../backend/types";
+import { count, DAY, listed, RUNNER_LABELS } from "../design/words";
 
 export type Overview = {
   /** The run that is furthest along, and how many are queued behind it. */
@@ -13,17 +13,27 @@ export type Overview = {
   failures: RunRecord[];
 };
 
-const STAGES: Partial<Record<Status, string>> = {
+const STAGES: Record<Status, string> = {
   queued: "Queued",
   preparing: "Preparing",
   running: "Working",
   validating: "Checking",
+  conflict: "Conflict",
+  review: "Needs review",
   applying: "Applying",
+  applied: "Applied",
+  undone: "Undone",
+  failed: "Failed",
+  cancelled: "Cancelled",
 };
+
+const ACTIVE: Status[] = ["queued", "preparing", "running", "validating", "applying"];
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function overview(runs: RunRecord[], dismissed: RunId[], now: number): Overview {
   const oldestFirst = runs.toSorted((a, b) => a.created_at - b.created_at);
-  const unfinished = oldestFirst.filter((run) => run.status in STAGES);
+  const unfinished = oldestFirst.filter(isActive);
   const active = unfinished.find((run) => run.status !== "queued") ?? unfinished[0];
   // Whoever has asked for another job since, or has been away for a day, has moved on from a failure.
   const newsSince = Math.max(now - DAY, oldestFirst.at(-1)?.created_at ?? 0);
@@ -40,8 +50,12 @@ export function overview(runs: RunRecord[], dismissed: RunId[], now: number): Ov
   };
 }
 
+export function isActive(run: RunRecord): boolean {
+  return ACTIVE.includes(run.status);
+}
+
 export function stageOf(run: RunRecord): string {
-  return run.cancelling ? "Cancelling" : (STAGES[run.status] ?? "");
+  return run.cancelling ? "Cancelling" : STAGES[run.status];
 }
 
 /** The agent's last activity is stale once it has finished. */
@@ -54,8 +68,30 @@ export function outcomeOf({ added_knobs, changes }: RunRecord): string {
   return `Changed ${changes.length > 2 ? count(changes.length, "file") : listed(changes.map(({ path }) => path))}`;
 }
 
+/** The few words that follow a run's status in a list. */
+export function gistOf(run: RunRecord): string | null {
+  if (run.status === "applied") return outcomeOf(run);
+  if (run.hold) return run.hold.type === "conflict" ? listed(run.hold.paths) : run.hold.reasons.join(" ");
+  return run.error?.message ?? activityOf(run);
+}
+
+export function runnerOf({ runner, model }: RunRecord): string {
+  return [runner && RUNNER_LABELS[runner], model].filter(Boolean).join(" · ");
+}
+
+/** Such as "12K in · 840 out · $0.04", without what the runner did not report. */
+export function usageOf({ input_tokens, output_tokens, cost_usd }: Usage): string {
+  const parts = [
+    input_tokens && `${COMPACT.format(input_tokens)} in`,
+    output_tokens && `${COMPACT.format(output_tokens)} out`,
+    cost_usd && (cost_usd < 0.01 ? "under $0.01" : `$${cost_usd.toFixed(2)}`),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
 /** Puts the files that a decision is about where the person sees them without scrolling. */
-export function atIssueFirst(files: FileDiff[], hold: Hold): FileDiff[] {
+export function atIssueFirst(files: FileDiff[], hold: Hold | null): FileDiff[] {
+  if (!hold) return files;
   const isAtIssue = ({ path }: FileDiff) =>
     hold.type === "conflict"
       ? hold.paths.includes(path)

@@ -10,6 +10,7 @@ import { useProject } from "../projects/store";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
 import { Sidebar } from "./Sidebar";
+import { showRun, useShownRun } from "./store";
 import { TopBar } from "./TopBar";
 import { enterProject, previewListener } from "./wiring";
 import "./App.css";
@@ -33,6 +34,7 @@ export function App() {
 
 function Workspace({ project }: { project: OpenProject }) {
   useEffect(() => enterProject(project.root), [project.root]);
+  const shownRun = useShownRun();
   return (
     <div className="workspace">
       <TopBar project={project} />
@@ -43,7 +45,7 @@ function Workspace({ project }: { project: OpenProject }) {
           {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
           <Toast />
           <ReloadOffer />
-          <JobPills />
+          <JobPills shown={shownRun} onView={showRun} />
         </div>
       </div>
       <ForceDialog />

@@ -1,18 +1,33 @@
 import * as Tabs from "@radix-ui/react-tabs";
+import { Button } from "../design/Button";
 import { HistoryPanel } from "../history/HistoryPanel";
-import { useLayout } from "./store";
+import { JobsPanel } from "../jobs/JobsPanel";
+import { setTweaksOpen } from "../tweaks/store";
+import { showTab, useLayout } from "./store";
 import "./Sidebar.css";
 
 export function Sidebar() {
-  if (!useLayout((state) => state.isSidebarOpen)) return null;
+  const { isSidebarOpen, tab } = useLayout();
+  if (!isSidebarOpen) return null;
+  const start = (
+    <Button look="outlined" onClick={() => setTweaksOpen(true)}>
+      Ask for a tweak
+    </Button>
+  );
   return (
-    <Tabs.Root defaultValue="history" asChild>
+    <Tabs.Root value={tab} onValueChange={showTab} asChild>
       <aside className="sidebar" aria-label="Sidebar">
         <Tabs.List className="sidebar-tabs">
+          <Tabs.Trigger className="sidebar-tab" value="jobs">
+            Jobs
+          </Tabs.Trigger>
           <Tabs.Trigger className="sidebar-tab" value="history">
             History
           </Tabs.Trigger>
         </Tabs.List>
+        <Tabs.Content className="sidebar-panel" value="jobs" tabIndex={-1}>
+          <JobsPanel start={start} />
+        </Tabs.Content>
         <Tabs.Content className="sidebar-panel" value="history" tabIndex={-1}>
           <HistoryPanel />
         </Tabs.Content>

@@ -15,7 +15,7 @@ export function TopBar({ project }: { project: OpenProject }) {
       <div className="top-bar-part">
         <IconButton
           icon={PanelLeft}
-          label="History"
+          label="Sidebar"
           aria-expanded={isSidebarOpen}
           onClick={() => setSidebarOpen(!isSidebarOpen)}
         />

@@ -4,13 +4,13 @@ import { focusedTextField, type Shortcut, shortcutFor } from "../../bridge/keys"
 import { backend } from "../backend/commands";
 import type { Notice, RunRecord } from "../backend/types";
 import { followFiles, goToPage, type PreviewListener, usePreview } from "../canvas/store";
-import { dismissRefusal, expandEntry, historyChanged, reverse, reverseAction } from "../history/store";
+import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
-import { updateRuns, watchRuns } from "../jobs/store";
+import { updateRuns, watchRuns } from "../jobs/runs";
 import { loadProject, refuse, setProject } from "../projects/store";
 import { dismissToast, showToast } from "../toast/store";
 import { followDeclarations, followPage, markFresh, readKnobs, save, setTweaksOpen } from "../tweaks/store";
-import { setSidebarOpen } from "./store";
+import { showRun } from "./store";
 
 export function connectToBackend() {
   // Subscribing comes first, so that nothing can happen unheard after the state has been read.
@@ -25,7 +25,7 @@ export const previewListener: PreviewListener = {
 
 /** Starts what an open project needs. Returns the function that clears it all away. */
 export function enterProject(root: string) {
-  const stopWatching = watchRuns(root, announceResult);
+  const stopWatching = watchRuns({ root, onApplied: announceResult });
   window.addEventListener("keydown", pressKey);
   return () => {
     window.removeEventListener("keydown", pressKey);
@@ -43,6 +43,8 @@ function receive(notice: Notice) {
       return setProject(notice.project);
     case "runs":
       return updateRuns(notice.runs);
+    case "show_run":
+      return showRun(notice.id);
     case "history":
       historyChanged();
       return readKnobs();
@@ -75,8 +77,6 @@ function viewResult({ id, spec, added_knobs }: RunRecord) {
   if (added_knobs.length > 0) {
     setTweaksOpen(true);
     markFresh(added_knobs);
-  } else {
-    setSidebarOpen(true);
-    expandEntry(id);
   }
+  showRun(id);
 }
