@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Found, Place, Problem, Reading, entry, value};
+use super::{Dialect, Found, Place, Problem, Reading, Slot, entry, value};
 use crate::model::KnobValue;
 use crate::page::script::{self, Literal, Node};
-use crate::page::{Block, Page};
+use crate::page::{Block, Page, Source};
 
 pub const FUNCTION: &str = "dc_set_props";
 
@@ -21,8 +22,10 @@ const CAPTIONS: [&str; 3] = ["label", "unit", "group"];
 const COMPUTED: &str =
     "A script works out its default or its range. Write them out as plain values to save it.";
 
-pub(super) fn read(page: &Page, live: Option<&Value>) -> Reading {
-    let mut reader = Reader { live: live.and_then(Value::as_object), ..Reader::default() };
+pub(super) const DIALECT: Dialect = Dialect { read, slots };
+
+fn read(page: &Page, live: Option<&Value>, reading: &mut Reading) {
+    let mut reader = Reader { live: live.and_then(Value::as_object), places: HashMap::new(), reading };
     for block in &page.blocks {
         match script::uses(block, FUNCTION) {
             Ok(uses) => uses.calls.iter().for_each(|call| reader.read_call(block, call)),
@@ -36,11 +39,15 @@ pub(super) fn read(page: &Page, live: Option<&Value>) -> Reading {
             found.forbid_saving(format!("It is not written out in a {FUNCTION} call in this page's files."));
         }
     }
-    reader.reading
+}
+
+fn slots(source: &Arc<Source>) -> Vec<Slot> {
+    let literals = source.blocks().filter(|block| !block.is_style()).flat_map(|block| literals(&block));
+    literals.map(|(name, range)| Slot { key: format!("knob {name}"), range }).collect()
 }
 
 /// Each entry's name and the range of its `value`, where that is written out, sound or not.
-pub(super) fn literals(block: &Block) -> Vec<(String, Range<usize>)> {
+fn literals(block: &Block) -> Vec<(String, Range<usize>)> {
     let calls = script::uses(block, FUNCTION).unwrap_or_default().calls;
     let entries = calls.iter().filter_map(|call| call.argument.as_ref()).flat_map(members);
     entries.filter_map(|(name, entry)| Some((name.clone()?, literal(entry)?))).collect()
@@ -69,12 +76,11 @@ pub(super) fn literal_for(value: &KnobValue, replaced: &str) -> String {
     literal
 }
 
-#[derive(Default)]
 struct Reader<'a> {
     live: Option<&'a Map<String, Value>>,
     /// Where each name was first declared.
     places: HashMap<String, Place>,
-    reading: Reading,
+    reading: &'a mut Reading,
 }
 
 impl Reader<'_> {

@@ -36,7 +36,7 @@ pub fn read(name: &str, fields: &Value) -> Result<Found, String> {
         name: name.to_owned(),
         label: caption("label").unwrap_or_else(|| name.to_owned()),
         control,
-        value: default.clone(),
+        value: default,
         draft: None,
         unit: caption("unit"),
         group: caption("group"),
@@ -45,7 +45,7 @@ pub fn read(name: &str, fields: &Value) -> Result<Found, String> {
         css: None,
         unsavable: None,
     };
-    Ok(Found { knob, default, property, literal: None, declaration: None })
+    Ok(Found { property, ..Found::new(knob) })
 }
 
 fn control(fields: &Value) -> Result<Control, String> {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use binding::Cascade;
 pub use declared::FUNCTION;
 pub use fallback::with_fallback;
+use slots::Slot;
 pub use slots::{slots, splice};
 pub use value::{check, describe, is_same, parse};
 
@@ -22,10 +23,21 @@ use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotV
 use crate::page::script::{MOST_OPEN_BRACKETS, MOST_TOKENS, Unreadable};
 use crate::page::{Block, Page, Source};
 
+/// Each way in which a page can say what knobs it has. A further one is a file and a line here.
+const DIALECTS: [Dialect; 1] = [declared::DIALECT];
+
+struct Dialect {
+    /// Adds the page's knobs, and what is wrong with them.
+    read: fn(&Page, Option<&serde_json::Value>, &mut Reading),
+    /// Where one file holds such knobs' values. Keys may repeat, and begin with a word of the dialect's own.
+    slots: fn(&Arc<Source>) -> Vec<Slot>,
+}
+
 /// Reads a page's knobs. `live` is what the running page passed to `dc_set_props`, merged by name; it fills in
 /// what the source leaves to be computed.
 pub fn read(page: &Page, live: Option<&serde_json::Value>) -> Reading {
-    let mut reading = declared::read(page, live);
+    let mut reading = Reading::default();
+    DIALECTS.iter().for_each(|dialect| (dialect.read)(page, live, &mut reading));
     binding::bind(page, &mut reading);
     reading
 }
@@ -59,6 +71,8 @@ pub struct Found {
     /// The custom property that its entry names.
     pub property: Option<String>,
     literal: Option<Place>,
+    /// The source text for a value, given the text of the literal that it replaces.
+    spell: fn(&KnobValue, &str) -> String,
     declaration: Option<Place>,
 }
 
@@ -88,6 +102,12 @@ impl Reading {
 }
 
 impl Found {
+    /// A knob whose value is written nowhere yet.
+    fn new(knob: Knob) -> Self {
+        let default = knob.value.clone();
+        Self { knob, default, property: None, literal: None, spell: declared::literal_for, declaration: None }
+    }
+
     /// What a Save writes to give the knob this value: its literal, and its declaration where it has one.
     pub fn writes(&self, value: &KnobValue) -> Result<Vec<SlotValue>> {
         if let Some(reason) = &self.knob.unsavable {
@@ -97,8 +117,7 @@ impl Found {
             );
         }
         let value = check(&self.knob, value)?;
-        let literal =
-            self.literal.iter().map(|place| place.write(declared::literal_for(&value, place.text())));
+        let literal = self.literal.iter().map(|place| place.write((self.spell)(&value, place.text())));
         let declarations = self.declaration.iter().zip(&self.knob.css);
         literal
             .chain(declarations.map(|(place, css)| place.write(value::to_css(&value, &css.unit))))

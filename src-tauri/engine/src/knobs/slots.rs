@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::declared;
+use super::DIALECTS;
 use crate::model::ProjectPath;
 use crate::page::css::Sheet;
 use crate::page::{Language, Source};
@@ -22,12 +22,12 @@ pub fn slots(path: &ProjectPath, bytes: &[u8]) -> Vec<Slot> {
 }
 
 pub(super) fn slots_in(source: &Arc<Source>) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    for block in source.blocks().filter(|_| source.is_utf8) {
-        if !block.is_style() {
-            let literals = declared::literals(&block).into_iter();
-            slots.extend(literals.map(|(name, range)| Slot { key: format!("knob {name}"), range }));
-        } else if block.text().contains("--") {
+    if !source.is_utf8 {
+        return Vec::new();
+    }
+    let mut slots: Vec<Slot> = DIALECTS.iter().flat_map(|dialect| (dialect.slots)(source)).collect();
+    for block in source.blocks() {
+        if block.is_style() && block.text().contains("--") {
             for declaration in Sheet::read(&block).declarations {
                 // A formatter may respace a selector or change its quotes.
                 let rule = [&block.conditions[..], &declaration.conditions, &declaration.selectors].concat();
