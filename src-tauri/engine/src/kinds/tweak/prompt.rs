@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{filled, page_path, request};
 use crate::knobs::{self, Found};
-use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
+use crate::model::{Error, ErrorCode, Files, ProjectPath, Prompt, Result, RunSpec};
 use crate::page::{Language, Page, Source};
 
 const MOST_FILES_LISTED: usize = 40;
@@ -34,13 +34,13 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
             fenced(guidance)
         ));
     }
-    sections.extend([files_section(&page), knobs_section(&page)]);
+    sections.extend([files_section(&page, files), knobs_section(&page)]);
     Ok(Prompt { system: include_str!("rules.md").to_owned(), user: sections.join("\n\n") + "\n" })
 }
 
-fn files_section(page: &Page) -> String {
+fn files_section(page: &Page, files: &dyn Files) -> String {
     let mut lines: Vec<String> =
-        page.sources.iter().take(MOST_FILES_LISTED).map(|it| file_line(it)).collect();
+        page.sources.iter().take(MOST_FILES_LISTED).map(|it| file_line(it, files)).collect();
     if let Some(more @ 1..) = page.sources.len().checked_sub(MOST_FILES_LISTED) {
         lines.push(format!("and {more} more"));
     }
@@ -49,14 +49,14 @@ fn files_section(page: &Page) -> String {
     format!("## The page\n\n{lead}\n\n{}", fenced(&lines.join("\n")))
 }
 
-fn file_line(source: &Source) -> String {
+fn file_line(source: &Source, files: &dyn Files) -> String {
     let (size, lines) = (source.text.len(), source.text.lines().count().max(1));
     let is_library = |part: &str| matches!(part, "vendor" | "vendors" | "node_modules" | "bower_components");
     let caution = if source.path.as_str().split('/').any(is_library) || source.path.name().contains(".min.") {
         "; a library or minified: do not edit"
     } else if !source.is_utf8 {
         "; not UTF-8: do not edit"
-    } else if source.text.contains("# sourceMappingURL=") {
+    } else if source.text.contains("# sourceMappingURL=") || has_sass_source(&source.path, files) {
         "; compiled: do not edit"
     } else if size > 60_000 || (size > 10_000 && size / lines > 500) {
         "; large: search it, do not read it whole"
@@ -64,6 +64,14 @@ fn file_line(source: &Source) -> String {
         ""
     };
     format!("{} ({} KB{caution})", source.path, size.div_ceil(1000))
+}
+
+/// Templates often ship `css/main.css` with `scss/main.scss` and no source map. Compiling it would erase an edit.
+fn has_sass_source(stylesheet: &ProjectPath, files: &dyn Files) -> bool {
+    let Some(stem) = stylesheet.as_str().strip_suffix(".css") else { return false };
+    let sources =
+        ["css/", "scss/", "sass/"].map(|folder| ProjectPath::new(stem.replace("css/", folder) + ".scss"));
+    sources.into_iter().flatten().any(|source| matches!(files.read(&source), Ok(Some(_))))
 }
 
 fn knobs_section(page: &Page) -> String {
