@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, Styles, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use fettle_engine::model::{Resolution, Runner};
 
 use crate::terminal::style;
@@ -62,6 +63,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   fettle jobs
+  fettle jobs attach 3f2a
   fettle jobs diff 3f2a
   fettle jobs resolve 3f2a merge
 
@@ -90,6 +92,43 @@ Any unique part of an id will do.")]
     /// Bring back an entry that was undone
     #[command(after_help = "Examples:\n  fettle redo\n  fettle redo 3f2a")]
     Redo(Reverse),
+    /// Choose the runner that does your jobs
+    #[command(after_help = "Examples:\n  fettle setup\n  fettle setup --yes\n  fettle setup --runner codex")]
+    Setup {
+        /// Ask nothing: keep the chosen runner, or take the first that is ready
+        #[arg(long, short)]
+        yes: bool,
+        /// Ask nothing: take this runner, if it is ready
+        #[arg(long, value_parser = runner_parser())]
+        runner: Option<Runner>,
+    },
+    /// Check the runners and the settings, and say how to fix what is wrong
+    #[command(after_help = "\
+Examples:
+  fettle doctor
+  fettle doctor --json
+
+It exits with 1 if a job could not run now.")]
+    Doctor,
+    /// Watch jobs in a browser on this computer, read-only
+    #[command(after_help = "\
+Examples:
+  fettle serve
+  fettle serve -C ~/sites/studio --port 4800
+
+Without -C it shows the jobs of every project.")]
+    Serve {
+        /// The port to listen on [default: a free one]
+        #[arg(long)]
+        port: Option<u16>,
+    },
+    /// Print the script that lets a shell complete Fettle's commands
+    #[command(after_help = "\
+Examples:
+  fettle completions bash > ~/.local/share/bash-completion/completions/fettle
+  fettle completions zsh > ~/.zfunc/_fettle
+  fettle completions fish > ~/.config/fish/completions/fettle.fish")]
+    Completions { shell: Shell },
     /// Free the space that Fettle can do without, and show what is left
     #[command(after_help = "Examples:\n  fettle gc\n  fettle gc --json")]
     Gc,
@@ -101,18 +140,34 @@ Any unique part of an id will do.")]
 #[derive(Subcommand)]
 pub enum JobsCommand {
     /// List the project's jobs, newest first
+    #[command(after_help = "Examples:\n  fettle jobs list\n  fettle jobs list --all --json")]
     List {
         /// List the jobs of every project
         #[arg(long)]
         all: bool,
     },
     /// Show a job's status, its result and what can be done with it
+    #[command(after_help = "Examples:\n  fettle jobs show 3f2a\n  fettle jobs show 3f2a --json")]
     Show(JobId),
+    /// Print a job's steps so far
+    #[command(after_help = "Examples:\n  fettle jobs logs 3f2a\n  fettle jobs logs 3f2a --json")]
+    Logs(JobId),
+    /// Print a job's steps as they come; Ctrl-C leaves it running
+    #[command(after_help = "\
+Examples:
+  fettle jobs attach 3f2a
+  fettle jobs attach 3f2a --json
+
+It exits with 0 if the job succeeds, 1 if it fails or is cancelled, and 3 if it needs you.")]
+    Attach(JobId),
     /// Show the changes that a job made or proposes
+    #[command(after_help = "Examples:\n  fettle jobs diff 3f2a")]
     Diff(JobId),
     /// End a job and its agent
+    #[command(after_help = "Examples:\n  fettle jobs cancel 3f2a")]
     Cancel(JobId),
     /// Queue the same request as a new job
+    #[command(after_help = "Examples:\n  fettle jobs retry 3f2a --wait")]
     Retry {
         #[command(flatten)]
         job: JobId,
@@ -178,7 +233,7 @@ pub struct JobOptions {
 
 #[derive(Args)]
 pub struct WaitOption {
-    /// Show progress until the job ends or needs you; Ctrl-C leaves it running
+    /// Show its steps until the job ends or needs you; Ctrl-C leaves it running
     #[arg(long)]
     pub wait: bool,
 }
@@ -220,6 +275,18 @@ pub fn ask_for_json() -> bool {
     std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json")
 }
 
+pub fn completions(shell: Shell) -> Vec<u8> {
+    // The generator would offer hidden commands too.
+    let all = Arguments::command();
+    let mut offered = clap::Command::new("fettle")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments())
+        .subcommands(all.get_subcommands().filter(|command| !command.is_hide_set()));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut offered, "fettle", &mut script);
+    script
+}
+
 fn runner_parser() -> impl TypedValueParser<Value = Runner> {
     let names = Runner::ALL.map(|runner| -> &str { runner.to_string().leak() });
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value::<Runner>(name.into()))
@@ -229,5 +296,25 @@ fn name_and_value(argument: &str) -> Result<(String, String), &'static str> {
     match argument.split_once('=') {
         Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
         _ => Err("write it as NAME=VALUE, as in air=1.2"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let mut commands = vec![Arguments::command()];
+        while let Some(command) = commands.pop() {
+            commands.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()).cloned());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  fettle")).collect();
+            assert!(!examples.is_empty(), "{} has no examples", command.get_name());
+            for example in examples {
+                let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+                assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ mod commands;
 mod reply;
 mod show;
 mod terminal;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -17,7 +18,7 @@ use crate::reply::Reply;
 async fn main() -> ExitCode {
     match Arguments::try_parse() {
         Ok(Arguments { project, json, command }) => {
-            commands::run(project, command).await.unwrap_or_else(Reply::from).deliver(json)
+            commands::run(project, command, json).await.unwrap_or_else(Reply::from).deliver(json)
         }
         Err(mistake) if mistake.use_stderr() => {
             Reply::wrong_usage(&mistake).deliver(arguments::ask_for_json())

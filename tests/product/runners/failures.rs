@@ -64,7 +64,7 @@ fn a_chosen_runner_that_is_missing_is_not_replaced(runner: Runner) {
 fn a_wrong_path_in_the_settings_is_not_replaced(runner: Runner) {
     let bed = Bed::new(runner);
     bed.settings(&format!("{runner}.binary = '~/nowhere'"));
-    assert_tweak_fails(&bed, "runner_missing", "~/nowhere", "`binary`");
+    assert_tweak_fails(&bed, "runner_missing", "~/nowhere", "Correct that path in Settings");
 }
 
 fn a_runner_that_cannot_start(runner: Runner) {

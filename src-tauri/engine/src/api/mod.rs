@@ -5,9 +5,11 @@ mod knobs;
 mod projects;
 mod runs;
 mod setup;
+mod steps;
 mod window;
 
 pub use runs::RunFeed;
+pub use setup::Checkup;
 use tokio_util::sync::CancellationToken;
 pub use window::Window;
 
@@ -16,6 +18,7 @@ use crate::os::Home;
 pub use crate::os::{Listener, need_display, on_termination, spawn_detached};
 pub use crate::project::Project;
 use crate::store::Store;
+pub use crate::transcript::{ReadStep, Reading, StepReader};
 use crate::worker;
 pub use crate::worker::Until;
 

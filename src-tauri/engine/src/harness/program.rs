@@ -31,7 +31,9 @@ impl Program {
         let binary = match &settings.of(runner).binary {
             Some(chosen) => Some(from_home(chosen)).filter(|file| os::is_program(file)).ok_or_else(|| {
                 let message = format!("{label} is set to {}, but no program is there.", chosen.display());
-                let fix = format!("Correct or remove `binary` under `[{runner}]` in Fettle's settings.");
+                let fix = format!(
+                    "Correct that path in Settings, or clear it so that Fettle looks for `{runner}` itself."
+                );
                 Error::new(ErrorCode::RunnerMissing, message).with_fix(fix)
             })?,
             None => search_path.find_or_widen(&runner.to_string()).await.ok_or_else(|| {

@@ -33,6 +33,16 @@ pub async fn page(store: &Store, run: &RunId, query: StepQuery) -> Result<StepPa
     Ok(StepPage { steps: steps.into_iter().map(|step| step.0).collect(), total, revision })
 }
 
+/// Those of the steps at `indexes` that exist, in order.
+pub async fn steps_at(store: &Store, run: &RunId, indexes: &[u32]) -> Result<Vec<Step>> {
+    let select = sqlx::query_scalar(
+        "SELECT step_json FROM run_steps WHERE run = ? AND position IN (SELECT value FROM json_each(?))
+         ORDER BY position",
+    );
+    let steps: Vec<Json<Step>> = select.bind(run).bind(Json(indexes)).fetch_all(store.pool()).await?;
+    Ok(steps.into_iter().map(|step| step.0).collect())
+}
+
 pub async fn extent(db: &mut SqliteConnection, run: &RunId) -> Result<Extent> {
     let (total, revision) = sqlx::query_as(
         "SELECT coalesce((SELECT max(position) + 1 FROM run_steps WHERE run = ?1), 0),

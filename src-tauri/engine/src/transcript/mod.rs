@@ -4,12 +4,14 @@ mod caps;
 mod message;
 mod progress;
 mod projection;
+mod reader;
 #[cfg(test)]
 mod tests;
 
 use crate::model::{Event, Result, RunId, StepPage, StepQuery, now};
 use crate::store::{Store, Transaction, events};
 use projection::Projection;
+pub use reader::{ReadStep, Reading, StepReader};
 
 pub async fn steps(store: &Store, run: &RunId, query: StepQuery) -> Result<StepPage> {
     events::page(store, run, query).await

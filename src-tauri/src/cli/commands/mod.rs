@@ -4,24 +4,41 @@ mod history;
 mod jobs;
 mod knobs;
 mod open;
+mod serve;
+mod setup;
+mod watch;
 mod worker;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use fettle_engine::Home;
 use fettle_engine::api::{Engine, Project};
 use fettle_engine::model::Result;
 
-use crate::arguments::{Command, JobsCommand, KnobsCommand};
-use crate::reply::Reply;
+use crate::arguments::{self, Command, JobsCommand, KnobsCommand};
+use crate::reply::{self, Reply};
 
 /// Lists are whole: the store's size cap already bounds them, and `head` shortens them.
 const NO_LIMIT: u32 = u32::MAX;
 
-pub async fn run(folder: Option<PathBuf>, command: Command) -> Result<Reply> {
+pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Result<Reply> {
+    // A shell asks for these at every start, so they touch no data.
+    if let Command::Completions { shell } = command {
+        reply::check_output(std::io::stdout().write_all(&arguments::completions(shell)))?;
+        return Ok(Reply::nothing_more());
+    }
     let engine = &Engine::open(Home::find()?).await?;
-    // The window and the worker recover for themselves, and execute what they find.
-    if !matches!(command, Command::Open { .. } | Command::Worker) {
+    // The window and the worker recover for themselves, and execute what they find. Setting up and the viewer
+    // leave the queue alone.
+    if !matches!(
+        command,
+        Command::Open { .. }
+            | Command::Worker
+            | Command::Setup { .. }
+            | Command::Doctor
+            | Command::Serve { .. }
+    ) {
         worker::start_if_needed(engine).await?;
     }
     // A job's id is enough to find it, so those commands work from any folder.
@@ -35,6 +52,8 @@ pub async fn run(folder: Option<PathBuf>, command: Command) -> Result<Reply> {
         Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
             JobsCommand::List { all } => jobs::list(engine, (!all).then(project).transpose()?.as_ref()).await,
             JobsCommand::Show(job) => jobs::reply(&engine.run(&job.id).await?),
+            JobsCommand::Logs(job) => watch::logs(engine, &job.id, as_json).await,
+            JobsCommand::Attach(job) => watch::attach(engine, &job.id, as_json).await,
             JobsCommand::Diff(job) => history::diff(engine.run_diff(&job.id).await?),
             JobsCommand::Cancel(job) => jobs::reply(&engine.cancel(&job.id).await?),
             JobsCommand::Retry { job, wait } => jobs::start(engine, engine.retry(&job.id).await?, wait).await,
@@ -54,6 +73,12 @@ pub async fn run(folder: Option<PathBuf>, command: Command) -> Result<Reply> {
         Command::History { id: Some(id) } => history::diff(engine.entry_diff(&id).await?),
         Command::Undo(which) => history::undo(engine, &project()?, which).await,
         Command::Redo(which) => history::redo(engine, &project()?, which).await,
+        Command::Setup { yes, runner } => setup::setup(engine, yes, runner).await,
+        Command::Doctor => setup::doctor(engine).await,
+        Command::Serve { port } => {
+            serve::serve(engine, folder.is_some().then(project).transpose()?, port, as_json).await
+        }
+        Command::Completions { .. } => unreachable!("completions were printed above"),
         Command::Gc => history::gc(engine).await,
         Command::Worker => worker::work(engine).await,
     }

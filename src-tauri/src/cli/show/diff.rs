@@ -20,13 +20,15 @@ fn hunk(hunk: &Hunk) -> impl Iterator<Item = Line> {
     let count_without = |kind| hunk.lines.iter().filter(|line| line.kind != kind).count();
     let (old, new) = (count_without(LineKind::Added), count_without(LineKind::Removed));
     let heading = format!("@@ -{},{old} +{},{new} @@", hunk.old_start, hunk.new_start);
-    let lines = hunk.lines.iter().map(|line| {
-        let (style, sign) = match line.kind {
-            LineKind::Same => (style::PLAIN, ' '),
-            LineKind::Removed => (style::BAD, '-'),
-            LineKind::Added => (style::GOOD, '+'),
-        };
-        cell(style, format_args!("{sign}{}", line.text))
-    });
+    let lines = hunk.lines.iter().map(|each| line(each.kind, &each.text));
     std::iter::once(cell(style::ACCENT, heading)).chain(lines)
+}
+
+pub fn line(kind: LineKind, text: &str) -> Line {
+    let (style, sign) = match kind {
+        LineKind::Same => (style::PLAIN, ' '),
+        LineKind::Removed => (style::BAD, '-'),
+        LineKind::Added => (style::GOOD, '+'),
+    };
+    cell(style, format_args!("{sign}{text}"))
 }

@@ -1,9 +1,13 @@
 use std::path::Path;
 
-use fettle_engine::model::{Hold, RunRecord, Status, name_paths, now};
+use anstyle::Style;
+use fettle_engine::model::{Hold, RunRecord, Status, Usage, name_paths, now};
 
 use super::history::undo_suggestion;
-use super::{ago, cell, changed_file, fettle_in, indented, minutes_and_seconds, suggestion, with_commands};
+use super::{
+    ago, cell, changed_file, facts, fettle_in, indented, minutes_and_seconds, paragraphs, suggestion,
+    with_commands,
+};
 use crate::terminal::{Line, style, table};
 
 /// `project` is `None` for the jobs of every project.
@@ -34,21 +38,40 @@ pub fn list(runs: &[RunRecord], project: Option<&Path>) -> Vec<Line> {
 
 /// Everything about one job, ending with the commands that take it further.
 pub fn one(run: &RunRecord) -> Vec<Line> {
-    let heading = cell(style::ACCENT, run.id.short()).plain("  ").then(&status(run.status)).plain("  ");
-    let mut header = vec![heading.wrapping_here().with(style::STRONG, &run.title)];
-    header.extend(facts(run));
-    let paragraphs = [
-        header,
+    let facts =
+        facts(origin(run).into_iter().chain([("Queued", Some(ago(run.created_at)))]).chain(outcome(run)));
+    paragraphs([
+        [vec![heading(run)], facts].concat(),
         run.changes.iter().map(changed_file).collect(),
         run.error.as_ref().map(super::error).unwrap_or_default(),
-        run.hold.as_ref().filter(|_| run.status.needs_person()).map(reasons).unwrap_or_default(),
+        reasons(run),
         next_steps(run),
-    ];
-    paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect::<Vec<_>>().join(&Line::default())
+    ])
+}
+
+/// What stands above a job's steps.
+pub fn header(run: &RunRecord) -> Vec<Line> {
+    [vec![heading(run)], facts(origin(run)), vec![Line::default()]].concat()
+}
+
+/// What stands below them. An error is left out, since it is one of the steps.
+pub fn summary(run: &RunRecord) -> Vec<Line> {
+    let changes = run.changes.iter().map(changed_file).collect();
+    let totals = [vec![heading(run)], facts(outcome(run))].concat();
+    [vec![Line::default()], paragraphs([totals, changes, reasons(run), next_steps(run)])].concat()
+}
+
+pub fn served(url: &str, project: Option<&Path>) -> Vec<Line> {
+    let whose = project.map_or("every project".into(), |project| project.display().to_string());
+    vec![
+        Line::prose().plain(format_args!("The jobs of {whose} are at")),
+        cell(style::ACCENT, format_args!("  {url}")),
+        Line::prose().with(style::QUIET, "Only this computer can open it. Ctrl-C stops it."),
+    ]
 }
 
 /// What an unfinished job is doing now.
-pub fn stage(run: &RunRecord) -> &str {
+fn stage(run: &RunRecord) -> &str {
     match run.status {
         _ if run.cancelling => "Cancelling",
         Status::Queued => "Waiting for its turn",
@@ -64,42 +87,55 @@ pub fn progress(run: &RunRecord) -> Line {
     cell(style::ACCENT, "◌ ").with(style::QUIET, elapsed).plain("  ").wrapping_here().plain(stage(run))
 }
 
-fn status(status: Status) -> Line {
-    let style = match status {
-        Status::Applied => style::GOOD,
+pub fn status_style(status: Status) -> Style {
+    match status {
         Status::Failed => style::BAD,
         Status::Undone | Status::Cancelled => style::QUIET,
-        Status::Conflict | Status::Review => style::NOTICE,
-        Status::Queued | Status::Preparing | Status::Running | Status::Validating | Status::Applying => {
-            style::ACCENT
-        }
-    };
-    cell(style, status)
+        _ if status.needs_person() => style::NOTICE,
+        _ if status.is_active() => style::ACCENT,
+        _ => style::GOOD,
+    }
 }
 
-fn facts(run: &RunRecord) -> Vec<Line> {
+fn status(status: Status) -> Line {
+    cell(status_style(status), status)
+}
+
+fn heading(run: &RunRecord) -> Line {
+    let start = cell(style::ACCENT, run.id.short()).plain("  ").then(&status(run.status)).plain("  ");
+    start.wrapping_here().with(style::STRONG, &run.title)
+}
+
+fn origin(run: &RunRecord) -> [(&'static str, Option<String>); 4] {
     let runner = run.runner.map(|runner| match &run.model {
         Some(model) => format!("{}, {model}", runner.label()),
         None => runner.label().to_owned(),
     });
-    let took = run.started_at.zip(run.finished_at).map(|(from, to)| minutes_and_seconds(from, to));
-    let facts = [
+    [
+        ("Kind", serde_json::json!(run.kind).as_str().map(str::to_owned)),
         ("Project", Some(run.project.display().to_string())),
         ("Page", run.spec.page.as_ref().map(ToString::to_string)),
-        ("Runner", runner),
-        ("Queued", Some(ago(run.created_at))),
-        ("Now", run.status.is_active().then(|| stage(run).to_owned())),
-        ("Took", took),
-        ("Knobs", (!run.added_knobs.is_empty()).then(|| run.added_knobs.join(", "))),
-    ];
-    table(
-        facts.into_iter().filter_map(|(name, value)| {
-            Some([indented().with(style::QUIET, name), cell(style::PLAIN, value?)])
-        }),
-    )
+        ("Runner", runner.or_else(|| run.status.is_active().then(|| "Chosen when the job starts".into()))),
+    ]
 }
 
-fn reasons(hold: &Hold) -> Vec<Line> {
+fn outcome(run: &RunRecord) -> [(&'static str, Option<String>); 5] {
+    let Usage { input_tokens, output_tokens, cost_usd, .. } = run.progress.usage;
+    let dollars = |cost| if cost < 0.005 { "under $0.01".into() } else { format!("${cost:.2}") };
+    [
+        ("Now", run.status.is_active().then(|| stage(run).to_owned())),
+        ("Took", run.started_at.zip(run.finished_at).map(|(from, to)| minutes_and_seconds(from, to))),
+        (
+            "Tokens",
+            input_tokens.zip(output_tokens).map(|(read, written)| format!("{read} in, {written} out")),
+        ),
+        ("Cost", cost_usd.filter(|&cost| cost > 0.0).map(dollars)),
+        ("Knobs", (!run.added_knobs.is_empty()).then(|| run.added_knobs.join(", "))),
+    ]
+}
+
+fn reasons(run: &RunRecord) -> Vec<Line> {
+    let Some(hold) = run.hold.as_ref().filter(|_| run.status.needs_person()) else { return Vec::new() };
     let (summary, details) = match hold {
         Hold::Conflict { paths, merge_obstacle } => {
             (format!("{} changed while this job was working.", name_paths(paths)), merge_obstacle.as_slice())
@@ -117,7 +153,7 @@ fn next_steps(run: &RunRecord) -> Vec<Line> {
     let diff = jobs("diff", "see the changes");
     match run.status {
         Status::Queued | Status::Preparing | Status::Running | Status::Validating | Status::Applying => {
-            vec![jobs("show", "see how it is going"), jobs("cancel", "stop it")]
+            vec![jobs("attach", "watch it"), jobs("cancel", "stop it")]
         }
         Status::Conflict => {
             let mut steps = vec![diff];

@@ -4,13 +4,15 @@ pub mod diff;
 pub mod history;
 pub mod jobs;
 pub mod knobs;
+pub mod setup;
+pub mod steps;
 
 use std::path::Path;
 
 use anstyle::Style;
 use fettle_engine::model::{ChangeKind, ChangedFile, Error, Timestamp, now};
 
-use crate::terminal::{Line, style};
+use crate::terminal::{Line, style, table};
 
 pub fn error(error: &Error) -> Vec<Line> {
     let marked =
@@ -42,6 +44,18 @@ pub fn fettle_in(project: &Path) -> String {
 
 fn cell(style: Style, text: impl std::fmt::Display) -> Line {
     Line::default().with(style, text)
+}
+
+/// Names and their values, leaving out what is not known.
+fn facts(facts: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec<Line> {
+    let row = |(name, value): (_, Option<String>)| {
+        Some([indented().with(style::QUIET, name), cell(style::PLAIN, value?)])
+    };
+    table(facts.into_iter().filter_map(row))
+}
+
+fn paragraphs(paragraphs: impl IntoIterator<Item = Vec<Line>>) -> Vec<Line> {
+    paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect::<Vec<_>>().join(&Line::default())
 }
 
 fn indented() -> Line {

@@ -1,11 +1,19 @@
 //! The only way out to the terminal. Whatever passes through is made plain text first, so that nothing a
 //! person, a file or an agent wrote can move the cursor, set the title or fake a line.
 
+mod live;
+
 use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
-use terminal_size::{Width, terminal_size_of};
+pub use live::Live;
+use serde::Serialize;
+use terminal_size::{Height, Width, terminal_size_of};
 use textwrap::core::display_width;
+
+/// Where a clipped line ends in a pipe, so that one minified file does not fill a log.
+const WIDEST_CLIPPED: usize = 200;
 
 pub mod style {
     use anstyle::{AnsiColor, Style};
@@ -14,39 +22,75 @@ pub mod style {
     pub const STRONG: Style = Style::new().bold();
     pub const QUIET: Style = Style::new().dimmed();
     pub const ACCENT: Style = AnsiColor::Blue.on_default();
+    pub const RULE: Style = ACCENT.dimmed();
     pub const GOOD: Style = AnsiColor::Green.on_default();
     pub const NOTICE: Style = AnsiColor::Yellow.on_default();
     pub const BAD: Style = AnsiColor::Red.on_default();
 }
 
-/// Colour follows the stream, `NO_COLOR` and `CLICOLOR_FORCE`. Only a terminal has a width to wrap at.
 pub fn print(lines: &[Line]) -> io::Result<()> {
-    write(anstream::stdout(), terminal_size_of(io::stdout()).map(|(width, _)| width), lines)
+    Stream::Output.write(&Stream::Output.render(lines))
 }
 
-/// Progress and errors go to standard error, where a failure to write has nowhere to be reported.
 pub fn print_aside(lines: &[Line]) {
-    let _ = write(anstream::stderr(), terminal_size_of(io::stderr()).map(|(width, _)| width), lines);
+    let _ = Stream::Aside.write(&Stream::Aside.render(lines));
 }
 
 /// One value on one line. JSON's own escapes stop at U+001F, so the other controls are escaped here.
-pub fn print_json(value: &serde_json::Value) -> io::Result<()> {
-    let json = replace_controls(&value.to_string(), |control| format!("\\u{:04x}", u32::from(control)));
-    writeln!(io::stdout(), "{json}")
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let json = serde_json::to_string(value)?;
+    writeln!(io::stdout(), "{}", replace_controls(&json, |control| format!("\\u{:04x}", u32::from(control))))
 }
 
-fn write(mut stream: impl Write, width: Option<Width>, lines: &[Line]) -> io::Result<()> {
-    let width = width.map(|Width(columns)| usize::from(columns));
-    let text: String = lines.iter().map(|line| line.render(width) + "\n").collect();
-    stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Output,
+    /// Standard error, for progress and errors. A failure to write there has nowhere to be reported.
+    Aside,
+}
+
+impl Stream {
+    /// Colour follows the stream, `NO_COLOR` and `CLICOLOR_FORCE`. Only a terminal has a width to wrap at.
+    fn render(self, lines: &[Line]) -> String {
+        let width = self.size().map(|(Width(columns), _)| usize::from(columns));
+        let text: String = lines.iter().map(|line| line.render(width) + "\n").collect();
+        let colour = match self {
+            Self::Output => AutoStream::choice(&io::stdout()),
+            Self::Aside => AutoStream::choice(&io::stderr()),
+        };
+        if colour == ColorChoice::Never { anstream::adapter::strip_str(&text).to_string() } else { text }
+    }
+
+    fn size(self) -> Option<(Width, Height)> {
+        match self {
+            Self::Output => terminal_size_of(io::stdout()),
+            Self::Aside => terminal_size_of(io::stderr()),
+        }
+    }
+
+    fn write(self, text: &str) -> io::Result<()> {
+        match self {
+            Self::Output => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+            Self::Aside => io::stderr().write_all(text.as_bytes()).or(Ok(())),
+        }
+    }
 }
 
 /// Styled text that stays on one line, unless the terminal is too narrow for it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
     styled: String,
-    /// The column that the line continues at when it wraps. `None` leaves code and commands whole, for copying.
-    wrap_at: Option<usize>,
+    overflow: Overflow,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Overflow {
+    /// For code and commands, so that they can be copied.
+    #[default]
+    Whole,
+    /// It continues at this column.
+    WrapAt(usize),
+    Clip,
 }
 
 impl Line {
@@ -70,7 +114,20 @@ impl Line {
     }
 
     pub fn wrapping_here(self) -> Self {
-        Self { wrap_at: Some(self.width()), ..self }
+        Self { overflow: Overflow::WrapAt(self.width()), ..self }
+    }
+
+    pub fn clipped(self) -> Self {
+        Self { overflow: Overflow::Clip, ..self }
+    }
+
+    pub fn moved_in(&self, columns: usize) -> Self {
+        let overflow = match self.overflow {
+            Overflow::WrapAt(column) => Overflow::WrapAt(column + columns),
+            other => other,
+        };
+        let margin = " ".repeat(if self.styled.is_empty() { 0 } else { columns });
+        Self { styled: margin + &self.styled, overflow }
     }
 
     fn width(&self) -> usize {
@@ -78,7 +135,14 @@ impl Line {
     }
 
     fn render(&self, width: Option<usize>) -> String {
-        let (Some(width), Some(column)) = (width, self.wrap_at) else { return self.styled.clone() };
+        let (width, column) = match (self.overflow, width) {
+            (Overflow::WrapAt(column), Some(width)) => (width, column),
+            (Overflow::Clip, _) => {
+                return console::truncate_str(&self.styled, width.unwrap_or(WIDEST_CLIPPED), "…")
+                    .into_owned();
+            }
+            _ => return self.styled.clone(),
+        };
         let indent = " ".repeat(if column < width * 2 / 3 { column } else { 2 });
         let options = textwrap::Options::new(width)
             .subsequent_indent(&indent)

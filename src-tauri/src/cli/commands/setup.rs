@@ -1,0 +1,57 @@
+//! `setup` and `doctor`. Neither knows of the queue.
+
+use std::io::IsTerminal;
+
+use console::{Key, Term};
+use fettle_engine::api::Engine;
+use fettle_engine::model::{Error, ErrorCode, IoContext, Result, Runner, RunnerStatus};
+
+use crate::reply::{Exit, Reply};
+use crate::show;
+use crate::terminal::{Live, Stream};
+
+pub async fn setup(engine: &Engine, yes: bool, mut runner: Option<Runner>) -> Result<Reply> {
+    if !yes && runner.is_none() {
+        let mut live = Live::on(Stream::Aside);
+        if !live.can_redraw() || !std::io::stdin().is_terminal() {
+            let error = Error::new(ErrorCode::BadInput, "There is no terminal to ask which runner you want.")
+                .with_fix("Run `fettle setup --yes`, or name one, as in `fettle setup --runner claude`.");
+            return Ok(Reply::from(error).exiting(Exit::WrongUsage));
+        }
+        let runners = engine.runners().await?;
+        runner = pick(&mut live, &runners, engine.settings()?.runner)?;
+        if runner.is_none() {
+            return Reply::new(&(), show::setup::unchanged()).map(|reply| reply.exiting(Exit::Failed));
+        }
+    }
+    let chosen = engine.choose_runner(runner).await?;
+    Reply::new(&chosen, show::setup::chosen(&chosen))
+}
+
+pub async fn doctor(engine: &Engine) -> Result<Reply> {
+    let checkup = engine.checkup().await;
+    let exit = if checkup.problem.is_none() { Exit::Success } else { Exit::Failed };
+    Ok(Reply::new(&checkup, show::setup::checkup(&checkup))?.exiting(exit))
+}
+
+/// The pointer stops only at runners that are ready. `None` where the person leaves without choosing.
+fn pick(live: &mut Live, runners: &[RunnerStatus], current: Option<Runner>) -> Result<Option<Runner>> {
+    let ready: Vec<Runner> =
+        runners.iter().filter(|status| status.problem.is_none()).map(|status| status.runner).collect();
+    if ready.is_empty() {
+        live.show(&show::setup::choices(runners, None), &[]).or_cannot("write to", "the terminal")?;
+        return Err(Error::new(ErrorCode::RunnerMissing, "No runner is ready, so nothing was saved.")
+            .with_fix("Put one right as shown above, then run `fettle setup` again."));
+    }
+    let mut at = ready.iter().position(|&runner| Some(runner) == current).unwrap_or(0);
+    loop {
+        let shown = live.show(&[], &show::setup::picker(runners, ready[at]));
+        match shown.and_then(|()| Term::stderr().read_key_raw()).or_cannot("use", "the terminal")? {
+            Key::ArrowDown | Key::Tab | Key::Char('j') => at = (at + 1) % ready.len(),
+            Key::ArrowUp | Key::BackTab | Key::Char('k') => at = (at + ready.len() - 1) % ready.len(),
+            Key::Enter => return Ok(Some(ready[at])),
+            Key::Escape | Key::CtrlC | Key::Char('q') => return Ok(None),
+            _ => {}
+        }
+    }
+}

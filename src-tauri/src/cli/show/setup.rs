@@ -1,0 +1,80 @@
+use fettle_engine::api::Checkup;
+use fettle_engine::model::{Runner, RunnerStatus};
+
+use super::{cell, done, facts, indented, paragraphs, with_commands};
+use crate::terminal::{Line, style};
+
+pub fn picker(runners: &[RunnerStatus], pointed_at: Runner) -> Vec<Line> {
+    let question = Line::prose().with(style::STRONG, "Which runner should do your jobs?");
+    let keys = Line::prose().with(style::QUIET, "↑↓ move · Enter choose · Esc leave");
+    [vec![question, Line::default()], choices(runners, Some(pointed_at)), vec![keys]].concat()
+}
+
+/// Each is followed by an empty line.
+pub fn choices(runners: &[RunnerStatus], pointed_at: Option<Runner>) -> Vec<Line> {
+    let choice = |status: &RunnerStatus| {
+        let mut lines = match &status.problem {
+            Some(problem) => {
+                let name = indented().with(style::QUIET, format_args!("{}  not ready", status.label));
+                let reason = Line::prose().with(style::QUIET, &problem.message);
+                let details = std::iter::once(reason).chain(problem.fix.as_deref().map(with_commands));
+                std::iter::once(name).chain(details.map(|line| line.moved_in(4))).collect()
+            }
+            None => {
+                let name = match pointed_at == Some(status.runner) {
+                    true => cell(style::ACCENT.bold(), format_args!("› {}", status.label)),
+                    false => indented().plain(&status.label),
+                };
+                vec![name.plain("  ").with(style::GOOD, "ready"), payer(status).moved_in(4)]
+            }
+        };
+        lines.push(Line::default());
+        lines
+    };
+    runners.iter().flat_map(choice).collect()
+}
+
+pub fn chosen(status: &RunnerStatus) -> Vec<Line> {
+    vec![done(format_args!("{} will do your jobs.", status.label)), payer(status).moved_in(2)]
+}
+
+pub fn unchanged() -> Vec<Line> {
+    vec![Line::prose().plain("Nothing was changed.")]
+}
+
+pub fn checkup(checkup: &Checkup) -> Vec<Line> {
+    let mut own = vec![cell(style::STRONG, "Fettle").plain("  ").with(style::QUIET, checkup.version)];
+    own.extend(facts([
+        ("Settings", Some(checkup.settings_file.display().to_string())),
+        ("Data", Some(checkup.data_folder.display().to_string())),
+    ]));
+    let verdict = match (&checkup.problem, checkup.runner) {
+        (Some(problem), _) => super::error(problem),
+        (None, runner) => {
+            Vec::from_iter(runner.map(|runner| done(format_args!("Jobs will use {}.", runner.label()))))
+        }
+    };
+    paragraphs(std::iter::once(own).chain(checkup.runners.iter().map(runner)).chain([verdict]))
+}
+
+fn runner(status: &RunnerStatus) -> Vec<Line> {
+    let state =
+        if status.problem.is_none() { cell(style::GOOD, "ready") } else { cell(style::NOTICE, "not ready") };
+    let mut lines = vec![cell(style::STRONG, &status.label).plain("  ").then(&state)];
+    lines.extend(facts([
+        ("Version", status.version.clone()),
+        ("Program", status.binary.as_ref().map(|binary| binary.display().to_string())),
+        ("Paid by", status.account.clone()),
+        ("Sandbox", status.sandbox.clone()),
+    ]));
+    if let Some(problem) = &status.problem {
+        lines.push(indented().plain(&problem.message));
+        lines.extend(problem.fix.as_deref().map(|fix| with_commands(fix).moved_in(2)));
+    }
+    lines
+}
+
+fn payer(status: &RunnerStatus) -> Line {
+    let account = status.account.as_deref().unwrap_or("Nobody");
+    Line::prose().with(style::QUIET, "Paid by: ").plain(account)
+}
