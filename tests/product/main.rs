@@ -3,6 +3,7 @@
 mod command_line;
 mod runners;
 mod safety;
+mod terminal;
 mod window_decisions;
 mod window_jobs;
 mod window_preview;

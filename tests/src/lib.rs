@@ -6,6 +6,7 @@ pub mod model;
 pub mod page;
 mod processes;
 mod snapshot;
+mod terminal;
 mod wait;
 pub mod window;
 
@@ -14,6 +15,7 @@ pub use fettle_engine::model::Runner;
 pub use model::{Gate, Model, Script};
 pub use processes::{Process, kill};
 pub use snapshot::{Content, Snapshot, snapshot};
+pub use terminal::Terminal;
 pub use wait::{wait_for, wait_until};
 
 /// Turns each `fn name(runner: Runner)` into the tests `name::claude` and `name::codex`.

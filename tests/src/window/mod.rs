@@ -3,6 +3,7 @@
 //! Everything waits for its condition. `FETTLE_SCREENSHOTS=FOLDER` keeps a picture at each
 //! [`Window::screenshot`] and at each failure.
 
+mod browser;
 mod desktop;
 mod driver;
 

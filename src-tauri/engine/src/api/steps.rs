@@ -23,3 +23,26 @@ impl Engine {
         Ok(!matches!(last, Some(StepBody::StatusRow { status: Some(Status::Applying), .. })))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{ProjectPath, RunSpec};
+    use crate::{Home, runs, store};
+
+    #[tokio::test]
+    async fn the_last_row_of_an_applied_run_is_awaited_but_not_for_ever() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::open(Home::at(folder.path()).unwrap()).await.unwrap();
+        let spec = RunSpec::tweak(ProjectPath::new("index.html").unwrap(), None);
+        let run = store::runs::add(&engine.store, folder.path(), "Ideas", &spec).await.unwrap();
+        let note = |status| runs::note(&engine.store, &run.id, Some(status), vec![String::new()]);
+        let applied_at = |at| RunRecord { status: Status::Applied, finished_at: Some(at), ..run.clone() };
+
+        note(Status::Applying).await.unwrap();
+        assert!(!engine.has_last_step(&applied_at(now())).await.unwrap());
+        assert!(engine.has_last_step(&applied_at(now() - LAST_ROW_GRACE)).await.unwrap());
+        note(Status::Applied).await.unwrap();
+        assert!(engine.has_last_step(&applied_at(now())).await.unwrap());
+    }
+}

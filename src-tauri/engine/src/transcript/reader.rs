@@ -47,18 +47,13 @@ impl StepReader {
     }
 }
 
-/// Whether the projection still has `step` open. `earlier` holds at least the earlier steps that are open.
+/// Whether the projection may still have `step` open, going by the other steps of its reading.
 fn may_change(step: &Step, earlier: &[Step], later: &[Step]) -> bool {
     match &step.body {
         StepBody::AssistantMessage { streaming, .. } => {
             let ends_it =
                 |next: &Step| next.agent == step.agent && !matches!(next.body, StepBody::ErrorRow { .. });
-            let is_its_helper = |row: &Step| {
-                matches!(&row.body, StepBody::AgentRow { task, status: StepStatus::Running, .. }
-                    if Some(task) == step.agent.as_ref())
-            };
-            let is_at_work = step.agent.is_none() || earlier.iter().any(is_its_helper);
-            *streaming || (is_at_work && !later.iter().any(ends_it))
+            *streaming || !(later.iter().any(ends_it) || has_helper_ended(step, earlier))
         }
         StepBody::ToolCard { status, .. } | StepBody::AgentRow { status, .. } => {
             *status == StepStatus::Running
@@ -66,4 +61,14 @@ fn may_change(step: &Step, earlier: &[Step], later: &[Step]) -> bool {
         StepBody::ErrorRow { retrying, .. } => *retrying && later.is_empty(),
         StepBody::StatusRow { .. } => false,
     }
+}
+
+fn has_helper_ended(step: &Step, earlier: &[Step]) -> bool {
+    let status = |row: &Step| match &row.body {
+        StepBody::AgentRow { task, status, .. } if Some(task) == step.agent.as_ref() => Some(*status),
+        _ => None,
+    };
+    // Several helpers may have been given the same task.
+    let statuses: Vec<StepStatus> = earlier.iter().filter_map(status).collect();
+    !statuses.is_empty() && !statuses.contains(&StepStatus::Running)
 }

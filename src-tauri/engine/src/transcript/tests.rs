@@ -142,6 +142,32 @@ async fn recorders_take_turns_and_settle_what_another_began() {
     assert_eq!((describe(&page.steps), page.total), (vec!["running".to_owned(), "Hel".to_owned()], 5));
 }
 
+#[tokio::test]
+async fn a_reader_calls_each_step_final_once_and_only_when_it_is() {
+    let (_folder, store, run) = store_with_run().await;
+    let aside = |text: &str| Event::Text { agent: Some("h".into()), message: "9".into(), text: text.into() };
+    let pieces: [(Vec<Event>, &[&str]); 7] = [
+        (vec![text("One"), retry("Lost")], &[]),
+        (vec![text("Two"), retry("Slow")], &[]),
+        (vec![tool("a"), tool("b"), result("b", false)], &["One\n\nTwo", "Slow, retrying", "Edit Done"]),
+        (vec![result("a", true), spawn("h"), aside("Hm")], &["Edit Failed"]),
+        (vec![aside("Ah")], &[]),
+        (vec![complete("h")], &["helper DoneFine", "[Look around] Hm\n\nAh"]),
+        (vec![delta("1", "By"), status(Status::Failed)], &["By", "failed"]),
+    ];
+    let (mut recorder, mut reader) = (Recorder::new(&store, &run), StepReader::new(&store, &run));
+    for (events, expected) in pieces {
+        recorder.record(events).await.unwrap();
+        let read = reader.read(false).await.unwrap().steps.into_iter();
+        let finished: Vec<Step> = read.filter(|read| read.is_final).map(|read| read.step).collect();
+        assert_eq!(describe(&finished), expected);
+    }
+
+    recorder.record(vec![status(Status::Running); 300]).await.unwrap();
+    let (first, second) = (reader.read(false).await.unwrap(), reader.read(false).await.unwrap());
+    assert_eq!((first.has_more, second.has_more, first.steps.len() + second.steps.len()), (true, false, 300));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 

@@ -9,7 +9,9 @@ use super::{Line, Stream};
 /// With the terminal's own wrapping off, a row is one row whatever is in it, and can be found again.
 const WRAPPING_OFF: &str = "\x1b[?7l";
 const WRAPPING_ON: &str = "\x1b[?7h";
-const ERASE_BELOW: &str = "\x1b[J";
+/// Row by row, since some terminals take erasing from the top as a reason to keep the screen in their history.
+const ERASE_ROW: &str = "\r\x1b[2K";
+const UP: &str = "\x1b[A";
 
 /// A pipe gets only the lines that stay. Dropping it erases the foot.
 pub struct Live {
@@ -34,7 +36,7 @@ impl Live {
     pub fn show(&mut self, lines: &[Line], foot: &[Line]) -> io::Result<()> {
         let mut text = match std::mem::take(&mut self.foot_rows) {
             0 => String::new(),
-            rows => format!("\r\x1b[{rows}A{ERASE_BELOW}"),
+            rows => vec![ERASE_ROW; rows + 1].join(UP),
         };
         text += &self.stream.render(lines);
         if self.can_redraw() && !foot.is_empty() {
