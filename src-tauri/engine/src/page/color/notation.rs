@@ -65,7 +65,7 @@ fn is_near(a: Color, b: Color, space: ColorSpaceTag) -> bool {
 /// `inside` with the colour's channels in place of its own.
 fn fill(color: Color, space: ColorSpaceTag, function: &str, inside: &str, decimals: usize) -> String {
     let numbers = numbers(inside);
-    let alpha = color.0.components[3];
+    let alpha = short_alpha(color);
     let values = color.channels(space).into_iter().chain([alpha]);
     let drops_zero = numbers.iter().any(|number| inside[number.range.clone()].starts_with('.'));
     let spell = |value: f32, is_fraction: bool| {
@@ -98,6 +98,13 @@ fn fill(color: Color, space: ColorSpaceTag, function: &str, inside: &str, decima
         filled += &spell(alpha, true);
     }
     filled + &rest[rest.trim_end().len()..]
+}
+
+/// In whole percent where that looks the same, so that `#00000080` is half opaque.
+fn short_alpha(color: Color) -> f32 {
+    let exact = color.0.components[3];
+    let short = (exact * 100.0).round() / 100.0;
+    if (short * 255.0).round() == (exact * 255.0).round() { short } else { exact }
 }
 
 /// For one channel: what it is multiplied by as a plain number, and its value at 100%.
