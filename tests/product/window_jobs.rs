@@ -166,7 +166,7 @@ pub fn window_in_mid_job(bed: &Bed) -> (Window, Gate) {
     (window, edited)
 }
 
-fn has_runner(bed: &Bed) -> bool {
+pub fn has_runner(bed: &Bed) -> bool {
     let is_runner = |program: &str| program.ends_with("/claude") || program.ends_with("/codex");
     bed.processes().iter().any(|process| process.command.split(' ').next().is_some_and(is_runner))
 }

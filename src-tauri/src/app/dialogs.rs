@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fettle_engine::model::Error;
 use tauri::{AppHandle, WebviewWindow, Wry};
-use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogKind};
+use tauri_plugin_dialog::{DialogExt, MessageDialogBuilder, MessageDialogButtons, MessageDialogKind};
 
 /// `None` where the person backs out.
 pub async fn pick_folder(window: &WebviewWindow) -> Option<PathBuf> {
@@ -13,6 +13,16 @@ pub async fn pick_folder(window: &WebviewWindow) -> Option<PathBuf> {
         let _ = answer.send(folder);
     });
     answered.await.ok()??.into_path().ok()
+}
+
+pub async fn confirm_quit(app: &AppHandle, question: &str) -> bool {
+    let (answer, answered) = tokio::sync::oneshot::channel();
+    let buttons = MessageDialogButtons::OkCancelCustom("Stop and quit".into(), "Keep running".into());
+    let dialog = app.dialog().message(question).title("Quit Fettle?").kind(MessageDialogKind::Warning);
+    dialog.buttons(buttons).show(|is_sure| {
+        let _ = answer.send(is_sure);
+    });
+    answered.await.unwrap_or(false)
 }
 
 pub fn report(app: &AppHandle, title: &str, error: &Error) {

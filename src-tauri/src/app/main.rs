@@ -3,11 +3,15 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+#[cfg_attr(not(target_os = "linux"), path = "desktop_other.rs")]
+mod desktop;
 mod dialogs;
 mod interface;
 mod launch;
 mod main_window;
 mod session;
+mod tray;
+mod tray_icon;
 
 use std::process::ExitCode;
 
@@ -50,7 +54,7 @@ fn run(launch: Launch) -> Result<()> {
         })
         .build(tauri::generate_context!(assets = Interface))
         .map_err(Error::internal)?;
-    app.run(stop_on_exit);
+    app.run(handle);
     Ok(())
 }
 
@@ -59,11 +63,15 @@ fn start(app: &AppHandle, home: Home, launch: Launch) -> Result<()> {
     app.manage(tauri::async_runtime::block_on(Session::start(app, home, launch.path))?);
     main_window::open(app, browser_data).map_err(Error::internal)?;
     main_window::name_after(app, app.state::<Session>().window.current().as_ref());
+    tray::start(app);
     Ok(())
 }
 
-fn stop_on_exit(app: &AppHandle, event: RunEvent) {
-    if let (RunEvent::Exit, Some(session)) = (event, app.try_state::<Session>()) {
-        tauri::async_runtime::block_on(session.stop());
+fn handle(app: &AppHandle, event: RunEvent) {
+    match (event, app.try_state::<Session>()) {
+        (RunEvent::Exit, Some(session)) => tauri::async_runtime::block_on(session.stop()),
+        #[cfg(target_os = "macos")]
+        (RunEvent::Reopen { .. }, _) => main_window::bring_forward(app),
+        _ => {}
     }
 }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use fettle_engine::model::OpenProject;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent};
+
+use crate::session::Session;
 
 const LABEL: &str = "main";
 const INTERFACE: &str = if cfg!(windows) { "http://tauri.localhost" } else { "tauri://localhost" };
@@ -20,6 +22,8 @@ pub fn open(app: &AppHandle, browser_data: PathBuf) -> tauri::Result<()> {
         .initialization_script_for_all_frames(fettle_assets::BRIDGE)
         .on_page_load(|window, load| return_to_interface(&window, load.url()))
         .build()?;
+    let watched = window.clone();
+    window.on_window_event(move |event| tell_tray(&watched, event));
     refuse_other_pages(&window)
 }
 
@@ -32,7 +36,22 @@ pub fn name_after(app: &AppHandle, project: Option<&OpenProject>) {
 
 pub fn bring_forward(app: &AppHandle) {
     if let Some(window) = app.get_webview_window(LABEL) {
-        let _ = window.unminimize().and_then(|()| window.set_focus());
+        app.state::<Session>().tray.set_window_closed(false);
+        let _ = window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus());
+    }
+}
+
+/// Closing only hides the window, which then comes back as it was left. The tray decides when the app ends.
+fn tell_tray(window: &WebviewWindow, event: &WindowEvent) {
+    let tray = &window.state::<Session>().inner().tray;
+    match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            let _ = window.hide();
+            tray.set_window_closed(true);
+        }
+        WindowEvent::Focused(is_focused) => tray.set_window_focused(*is_focused),
+        _ => {}
     }
 }
 

@@ -1,8 +1,9 @@
-//! What lives as long as the app does: the engine, the open project and the worker.
+//! What lives as long as the app does: the engine, the open project, the tray and the worker.
 
 use std::path::PathBuf;
 
 use fettle_engine::Home;
+use fettle_engine::api::tray::Tray;
 use fettle_engine::api::{self, Engine, Until, Window};
 use fettle_engine::model::{Error, Notice, Result};
 use tauri::AppHandle;
@@ -16,6 +17,7 @@ use crate::{dialogs, main_window};
 pub struct Session {
     pub engine: Engine,
     pub window: Window,
+    pub tray: Tray,
     /// Where notices go. An interface that has reloaded puts a new channel in the old one's place.
     pub subscriber: watch::Sender<Option<Channel<Notice>>>,
     /// Why the path given at launch could not be opened, until the interface has asked.
@@ -35,11 +37,12 @@ impl Session {
             None => None,
         };
 
+        let tray = Tray::new(engine.clone(), window.clone()).await?;
         let quitting = app.clone();
         api::on_termination(move || quitting.exit(0))?;
         let stop = CancellationToken::new();
         let worker = Mutex::new(Some(tokio::spawn(work(app.clone(), engine.clone(), stop.clone()))));
-        Ok(Self { engine, window, subscriber, start_error: Mutex::new(start_error), worker, stop })
+        Ok(Self { engine, window, tray, subscriber, start_error: Mutex::new(start_error), worker, stop })
     }
 
     /// Returns once every runner that the app started is gone.

@@ -15,8 +15,8 @@ const BUS: &str = r#"<busconfig>
 </busconfig>"#;
 
 pub struct Desktop {
-    display: String,
-    bus: String,
+    pub(super) display: String,
+    pub(super) bus: String,
     _servers: [Process; 2],
 }
 

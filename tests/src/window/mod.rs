@@ -6,6 +6,8 @@
 mod browser;
 mod desktop;
 mod driver;
+mod panel;
+mod screen;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -17,6 +19,8 @@ use serde_json::{Value, json};
 pub use self::desktop::Desktop;
 use self::desktop::Process;
 use self::driver::Driver;
+pub use self::panel::Panel;
+pub use self::screen::Screen;
 use crate::wait::poll;
 use crate::{Bed, built_program};
 
@@ -60,6 +64,16 @@ impl Window {
     pub fn quit(mut self) {
         let status = self.app.end();
         assert!(status.is_some_and(|status| status.success()), "the app ended with {status:?}");
+    }
+
+    /// Waits for the app to end by itself, and checks that it did so cleanly.
+    pub fn see_exit(&mut self) {
+        let status = crate::wait_for("the app to end", || self.app.0.try_wait().unwrap());
+        assert!(status.success(), "the app ended with {status:?}");
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.app.0.id()
     }
 
     /// Clicks the control with this role whose accessible name starts with `name`.

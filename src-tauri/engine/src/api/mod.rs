@@ -6,6 +6,7 @@ mod projects;
 mod runs;
 mod setup;
 mod steps;
+pub mod tray;
 mod window;
 
 pub use runs::RunFeed;

@@ -8,7 +8,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
 use super::{Engine, Listener, Project};
-use crate::model::{Error, ErrorCode, Notice, OpenProject, ProjectPath, Result};
+use crate::model::{Error, ErrorCode, Notice, OpenProject, ProjectPath, Result, RunRecord};
 use crate::page::Language;
 use crate::preview::{Changes, Preview};
 use crate::store::entries;
@@ -109,6 +109,13 @@ impl Window {
         }
         projects::remember(&self.0.engine.store, project.root(), Remembered { page: Some(page), port: None })
             .await
+    }
+
+    /// Opens the run's project, and turns the window to the run.
+    pub async fn show_run(&self, run: RunRecord) -> Result<()> {
+        self.open(&run.project).await?;
+        (self.0.notify)(Notice::ShowRun { id: run.id });
+        Ok(())
     }
 
     fn state(&self) -> MutexGuard<'_, Option<Open>> {

@@ -157,6 +157,13 @@ pub async fn last_touched(store: &Store, root: &Path, undone: bool) -> Result<Op
     Ok(sqlx::query_as(select).bind(text(root)).bind(undone).fetch_optional(store.pool()).await?)
 }
 
+/// The project with the newest entry that a bare undo could take.
+pub async fn last_written_project(store: &Store) -> Result<Option<std::path::PathBuf>> {
+    let select =
+        "SELECT project FROM entries WHERE NOT undone AND kind != 'recovery' ORDER BY seq DESC LIMIT 1";
+    Ok(sqlx::query_scalar::<_, String>(select).fetch_optional(store.pool()).await?.map(Into::into))
+}
+
 /// The forced entry that put this one in its present state, if one did.
 pub async fn forcing(store: &Store, id: &EntryId) -> Result<Option<Stored>> {
     let select = "SELECT forced.* FROM entries AS this JOIN entries AS forced USING (project)

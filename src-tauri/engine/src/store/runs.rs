@@ -83,6 +83,12 @@ pub async fn active(store: &Store) -> Result<Vec<RunRecord>> {
     Ok(sqlx::query_as(select).fetch_all(store.pool()).await?)
 }
 
+/// The runs that wait for a person, in queue order.
+pub async fn undecided(store: &Store) -> Result<Vec<RunRecord>> {
+    let select = "SELECT * FROM runs WHERE status IN ('conflict', 'review') ORDER BY seq";
+    Ok(sqlx::query_as(select).fetch_all(store.pool()).await?)
+}
+
 pub async fn revision(store: &Store) -> Result<i64> {
     Ok(sqlx::query_scalar("SELECT coalesce(max(revision), 0) FROM runs").fetch_one(store.pool()).await?)
 }

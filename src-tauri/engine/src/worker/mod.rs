@@ -142,7 +142,7 @@ async fn wait_for_lock(store: &Store) -> Result<FileLock> {
     receiver.await.map_err(Error::internal)?
 }
 
-fn interrupted() -> Error {
+pub fn interrupted() -> Error {
     Error::new(
         ErrorCode::Interrupted,
         "Fettle stopped before this job was finished. Your project was not changed.",
