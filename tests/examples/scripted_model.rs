@@ -16,7 +16,7 @@ use fettle_tests::{Bed, Content, Runner, Script, snapshot};
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let runner = Runner::ALL.into_iter().find(|runner| args.first() == Some(&runner.to_string()));
+    let runner = Runner::AGENTS.into_iter().find(|runner| args.first() == Some(&runner.to_string()));
     let (Some(runner), 1 | 3) = (runner, args.len()) else {
         eprintln!("Usage: scripted_model claude|codex [PROJECT EDITED_COPY]");
         return ExitCode::from(2);

@@ -82,6 +82,7 @@ impl Bed {
         self.set_env("HTTPS_PROXY", &url);
         self.set_env("NO_PROXY", "127.0.0.1,localhost");
         match runner {
+            Runner::Builtin => {}
             Runner::Claude => {
                 self.set_env("ANTHROPIC_BASE_URL", url);
                 self.set_env("ANTHROPIC_API_KEY", Self::API_KEY);
@@ -229,6 +230,7 @@ pub fn pinned_cli(runner: Runner) -> PathBuf {
     let scope = match runner {
         Runner::Claude => "node_modules/@anthropic-ai",
         Runner::Codex => "node_modules/@openai",
+        Runner::Builtin => panic!("The builtin runner has no CLI."),
     };
     let files = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(scope)).sort_by_file_name();
     let binary = files
@@ -242,7 +244,7 @@ fn link_system_programs(bin: &Path) {
     let programs = ["/usr/bin", "/bin"].into_iter().flat_map(std::fs::read_dir).flatten().flatten();
     for program in programs {
         let link = bin.join(program.file_name());
-        if !Runner::ALL.iter().any(|runner| link.ends_with(runner.to_string())) && !link.is_symlink() {
+        if !Runner::AGENTS.iter().any(|runner| link.ends_with(runner.to_string())) && !link.is_symlink() {
             symlink(program.path(), link).unwrap();
         }
     }

@@ -79,6 +79,7 @@ impl Settings {
         match runner {
             Runner::Claude => &self.claude,
             Runner::Codex => &self.codex,
+            Runner::Builtin => &RunnerSettings { binary: None, model: None, prefer_api_key: false },
         }
     }
 }

@@ -51,7 +51,7 @@ fn codex_cannot_make_its_sandbox() {
 }
 
 fn a_chosen_runner_that_is_missing_is_not_replaced(runner: Runner) {
-    let bed = Bed::new(Runner::ALL.into_iter().find(|other| *other != runner).unwrap());
+    let bed = Bed::new(Runner::AGENTS.into_iter().find(|other| *other != runner).unwrap());
     bed.settings(&format!("runner = '{runner}'"));
     assert_tweak_fails(
         &bed,

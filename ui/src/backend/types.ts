@@ -230,7 +230,7 @@ runner: Runner | null, model: string | null, title: string | null, guidance: str
  */
 request: string | null, };
 
-export type Runner = "claude" | "codex";
+export type Runner = "claude" | "codex" | "builtin";
 
 export type RunnerSettings = { 
 /**

@@ -2,7 +2,11 @@
 
 import type { Runner } from "../backend/types";
 
-export const RUNNER_LABELS: Record<Runner, string> = { claude: "Claude Code", codex: "Codex" };
+export const RUNNER_LABELS: Record<Runner, string> = {
+  claude: "Claude Code",
+  codex: "Codex",
+  builtin: "Built-in",
+};
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;

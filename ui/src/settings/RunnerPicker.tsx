@@ -5,7 +5,7 @@ import { Spinner } from "../design/Spinner";
 import { TextField } from "../design/TextField";
 import "./RunnerPicker.css";
 
-const LABELS: Record<Runner, string> = { claude: "Claude Code", codex: "Codex" };
+const LABELS = { claude: "Claude Code", codex: "Codex" } satisfies Partial<Record<Runner, string>>;
 
 type RunnerPickerProps = {
   settings: Settings;
@@ -25,7 +25,7 @@ export function RunnerPicker({ settings, statuses, onChange }: RunnerPickerProps
           onChoose={() => onChange({ runner: null })}
           state={<span className="quiet">The first one that is ready</span>}
         />
-        {(Object.keys(LABELS) as Runner[]).map((runner) => {
+        {(Object.keys(LABELS) as (keyof typeof LABELS)[]).map((runner) => {
           const status = statuses?.find((candidate) => candidate.runner === runner);
           return (
             <Choice

@@ -71,6 +71,7 @@ pub fn install_command(runner: Runner) -> &'static str {
     match runner {
         Runner::Claude => "npm install -g @anthropic-ai/claude-code",
         Runner::Codex => "npm install -g @openai/codex",
+        Runner::Builtin => "fettle setup",
     }
 }
 
@@ -78,6 +79,7 @@ fn login_command(runner: Runner) -> &'static str {
     match runner {
         Runner::Claude => "claude auth login",
         Runner::Codex => "codex login",
+        Runner::Builtin => "fettle setup",
     }
 }
 

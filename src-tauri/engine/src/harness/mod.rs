@@ -3,6 +3,7 @@
 //! Each runner has a file that says how to start it and a `…_events` file that speaks its protocol. All that
 //! they have in common is in `turn`.
 
+mod builtin;
 mod claude;
 mod claude_events;
 mod codex;
@@ -57,6 +58,9 @@ pub async fn prepare(settings: &Settings, runner: Option<Runner>, model: Option<
 }
 
 pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
+    if runner == Runner::Builtin {
+        return builtin::status();
+    }
     let program = Program::find(settings, runner).await;
     let binary = program.as_ref().ok().map(|program| program.binary.clone());
     let (version, launch) = match program {
@@ -81,7 +85,7 @@ pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
 
 async fn first_ready(settings: &Settings) -> Result<Launch> {
     let mut installed_but_unusable = None;
-    for runner in Runner::ALL {
+    for runner in Runner::AGENTS {
         let problem = match Program::find(settings, runner).await {
             Ok(program) => match configure(settings, program).await {
                 Ok(launch) => return Ok(launch),
@@ -93,7 +97,7 @@ async fn first_ready(settings: &Settings) -> Result<Launch> {
         installed_but_unusable.get_or_insert(problem);
     }
     Err(installed_but_unusable.unwrap_or_else(|| {
-        let [claude, codex] = Runner::ALL.map(failure::install_command);
+        let [claude, codex] = Runner::AGENTS.map(failure::install_command);
         Error::new(ErrorCode::RunnerMissing, "Neither Claude Code nor Codex is installed.")
             .with_fix(format!("Install one with `{claude}` or `{codex}`, then try again."))
     }))
@@ -104,5 +108,6 @@ async fn configure(settings: &Settings, program: Program) -> Result<Launch> {
     match program.runner {
         Runner::Claude => claude::configure(program, settings).await,
         Runner::Codex => codex::configure(program, settings).await,
+        Runner::Builtin => Err(Error::internal("the builtin runner is not a program")),
     }
 }

@@ -33,6 +33,7 @@ pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: Cance
     let (mut command, mut protocol) = match launch.runner {
         Runner::Claude => claude::start(launch, &folder, &turn.prompt),
         Runner::Codex => codex::start(launch, &folder, &turn.prompt),
+        Runner::Builtin => return Err(Error::internal("the builtin runner is not a program")),
     };
     command.current_dir(&folder).env("PWD", &folder);
     // An agent's `git` must find neither a repository around the data folder nor the one Fettle was started in.

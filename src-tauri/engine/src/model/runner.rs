@@ -11,16 +11,21 @@ use super::Error;
 pub enum Runner {
     Claude,
     Codex,
+    /// Fettle's own analysis, which needs no model.
+    Builtin,
 }
 
 impl Runner {
     /// In the order in which they are tried when none was chosen.
-    pub const ALL: [Runner; 2] = [Runner::Claude, Runner::Codex];
+    pub const ALL: [Runner; 3] = [Runner::Claude, Runner::Codex, Runner::Builtin];
+    /// Those that are programs to install and sign in to.
+    pub const AGENTS: [Runner; 2] = [Runner::Claude, Runner::Codex];
 
     pub fn label(self) -> &'static str {
         match self {
             Runner::Claude => "Claude Code",
             Runner::Codex => "Codex",
+            Runner::Builtin => "Built-in",
         }
     }
 }
