@@ -39,9 +39,8 @@ fn logs_tell_the_whole_story(runner: Runner) {
     let bed = Bed::new(runner);
     bed.model.play(
         Script::new()
-            .say("First a look.")
-            .say("Then the edits.")
-            .read("style.css")
+            .say("My plan:\n\n- Read the page\n- Give it more room")
+            .read("index.html")
             .edit("style.css", "32px", "40px")
             .shell("seq 9; exit 3")
             .helper("check the page", Script::new().shell("wc -l index.html").say("It is short."))
