@@ -7,4 +7,6 @@ mod terminal;
 mod tray;
 mod window_decisions;
 mod window_jobs;
+mod window_panel;
 mod window_preview;
+mod window_settings;

@@ -9,18 +9,24 @@ import type { ApiError } from "./types";
 export function useAnswer<T>(ask: () => Promise<T>) {
   const [answer, setAnswer] = useState<{ value?: T; error?: ApiError }>({});
   const [round, setRound] = useState(0);
+  const [answeredRound, setAnsweredRound] = useState(-1);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: A new round is the signal to ask again.
   useEffect(() => {
     let isLatest = true;
-    ask().then(
-      (value) => isLatest && setAnswer({ value }),
-      (thrown) => isLatest && setAnswer({ error: asApiError(thrown) }),
-    );
+    ask()
+      .then(
+        (value) => isLatest && setAnswer({ value }),
+        (thrown) => isLatest && setAnswer({ error: asApiError(thrown) }),
+      )
+      .then(() => isLatest && setAnsweredRound(round));
     return () => {
       isLatest = false;
     };
   }, [ask, round]);
 
-  return { ...answer, refresh: useCallback(() => setRound((last) => last + 1), []) };
+  return {
+    ...answer,
+    isAsking: answeredRound !== round,
+    refresh: useCallback(() => setRound((last) => last + 1), []),
+  };
 }

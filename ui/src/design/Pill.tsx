@@ -10,7 +10,7 @@ type CardProps = {
   label: string;
   icon: ReactNode;
   title: string;
-  corner: ReactNode;
+  corner?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 };

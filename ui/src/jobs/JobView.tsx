@@ -64,7 +64,7 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
   return (
     <div className="job-fact">
       <dt>{name}</dt>
-      <dd className="selectable figures">{children}</dd>
+      <dd className="selectable">{children}</dd>
     </div>
   );
 }
@@ -78,7 +78,7 @@ function Standing({ run }: { run: RunRecord }) {
       <span className="strong" role="status">
         {stageOf(run)}
       </span>
-      {run.started_at && end && <span className="quiet">{elapsed(end - run.started_at)}</span>}
+      {run.started_at && end && <span className="quiet figures">{elapsed(end - run.started_at)}</span>}
     </span>
   );
 }

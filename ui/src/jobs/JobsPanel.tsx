@@ -14,7 +14,7 @@ export function JobsPanel({ start }: { start: ReactNode }) {
   const run = useRuns((state) => id && state.runs.get(id));
   const empty = (
     <Empty icon={ListTodo} title="No jobs yet" action={start}>
-      Ask for new knobs, and follow each step here while an agent adds them to a copy of your project.
+      When you ask for knobs, an agent adds them in a copy of your project. Each step shows here.
     </Empty>
   );
   return (

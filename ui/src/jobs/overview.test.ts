@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DAY } from "../design/words";
-import { atIssueFirst, hasJustApplied, outcomeOf, overview } from "./overview";
+import { atIssueFirst, hasJustApplied, outcomeOf, overview, usageOf } from "./overview";
 
 const run = (status, created_at, finished_at = null) => ({
   id: `${status}-${created_at}`,
@@ -53,4 +53,18 @@ test("a decision's diff starts with the files that it is about", () => {
     a,
     b,
   ]);
+});
+
+test("a review is not about a file whose name is only part of the one at issue", () => {
+  const [page, built, old] = [{ path: "index.html" }, { path: "out/index.html" }, { path: "z old.css" }];
+  const reasons = ["It deletes z old.css.", "It edits out/index.html, which the next build will overwrite."];
+  expect(atIssueFirst([page, built, old], { type: "review", reasons })).toEqual([built, old, page]);
+});
+
+test("usage leaves out what the runner did not report", () => {
+  expect(usageOf({ input_tokens: 12_345, output_tokens: 840, cost_usd: 0.0412 })).toBe(
+    "12K in · 840 out · $0.04",
+  );
+  expect(usageOf({ input_tokens: 5, output_tokens: null, cost_usd: 0.0001 })).toBe("5 in · under $0.01");
+  expect(usageOf({ input_tokens: null, output_tokens: null, cost_usd: null })).toBe("");
 });

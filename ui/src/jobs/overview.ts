@@ -92,10 +92,11 @@ export function usageOf({ input_tokens, output_tokens, cost_usd }: Usage): strin
 /** Puts the files that a decision is about where the person sees them without scrolling. */
 export function atIssueFirst(files: FileDiff[], hold: Hold | null): FileDiff[] {
   if (!hold) return files;
+  // A reason must hold the whole name: "dist/index.html" is not about "index.html".
   const isAtIssue = ({ path }: FileDiff) =>
     hold.type === "conflict"
       ? hold.paths.includes(path)
-      : hold.reasons.some((reason) => reason.includes(path));
+      : hold.reasons.some((reason) => ` ${reason.replace(/, |\.$/g, " ")} `.includes(` ${path} `));
   return files.toSorted((a, b) => Number(isAtIssue(b)) - Number(isAtIssue(a)));
 }
 

@@ -1,4 +1,5 @@
 import { Folder, FolderOpen, FolderX, X } from "lucide-react";
+import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { backend } from "../backend/commands";
 import type { RecentProject } from "../backend/types";
@@ -10,7 +11,8 @@ import { ago } from "../design/words";
 import { openProject, openSample, pickProject, refuse, useProject } from "./store";
 import "./StartScreen.css";
 
-export function StartScreen() {
+/** `welcome` stands in for the recent projects until there are some. */
+export function StartScreen({ welcome }: { welcome: ReactNode }) {
   const recent = useAnswer(backend.recentProjects);
   const error = useProject((state) => state.error) ?? recent.error;
   // The screen is centred, so it waits for its list and does not jump.
@@ -32,6 +34,7 @@ export function StartScreen() {
         </Button>
       </div>
       {error && <ProblemNote error={error} />}
+      {recent.value?.length === 0 && welcome}
       {recent.value && recent.value.length > 0 && (
         <section className="recent" aria-label="Recent projects">
           <h2 className="overline">Recent</h2>

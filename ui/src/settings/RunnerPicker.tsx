@@ -1,63 +1,75 @@
+import { RotateCw } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import type { Runner, RunnerSettings, RunnerStatus, Settings } from "../backend/types";
+import type { Runner, RunnerStatus } from "../backend/types";
+import { Button } from "../design/Button";
 import { Problem } from "../design/Problem";
 import { Spinner } from "../design/Spinner";
-import { TextField } from "../design/TextField";
+import { RUNNER_LABELS } from "../design/words";
+import type { Runners } from "./useRunners";
 import "./RunnerPicker.css";
 
-const LABELS = { claude: "Claude Code", codex: "Codex" } satisfies Partial<Record<Runner, string>>;
-
 type RunnerPickerProps = {
-  settings: Settings;
   /** `undefined` while the runners are being checked. */
   statuses: RunnerStatus[] | undefined;
-  onChange: (changes: Partial<Settings>) => void;
+  chosen: Runner | null;
+  onChoose: (runner: Runner) => void;
+  /** Offers to leave the choice to Fettle. */
+  onAutomatic?: () => void;
+  /** More to show under a runner. */
+  children?: (runner: Runner, status: RunnerStatus | undefined) => ReactNode;
 };
 
-export function RunnerPicker({ settings, statuses, onChange }: RunnerPickerProps) {
+/** Only a runner that is known to be ready can be chosen. */
+export function RunnerPicker({ statuses, chosen, onChoose, onAutomatic, children }: RunnerPickerProps) {
+  const group = useId();
   return (
-    <section className="settings-section">
-      <h3 className="overline">Runner</h3>
-      <div className="runners" role="radiogroup" aria-label="Runner">
+    <div className="runners" role="radiogroup" aria-label="Runner">
+      {onAutomatic && (
         <Choice
+          group={group}
           label="Automatic"
-          isChosen={settings.runner === null}
-          onChoose={() => onChange({ runner: null })}
+          isChosen={chosen === null}
+          onChoose={onAutomatic}
           state={<span className="quiet">The first one that is ready</span>}
         />
-        {(Object.keys(LABELS) as (keyof typeof LABELS)[]).map((runner) => {
-          const status = statuses?.find((candidate) => candidate.runner === runner);
-          return (
-            <Choice
-              key={runner}
-              label={LABELS[runner]}
-              isChosen={settings.runner === runner}
-              isDisabled={Boolean(status?.problem)}
-              onChoose={() => onChange({ runner })}
-              state={<Readiness status={status} />}
-            >
-              {status?.problem && <Problem error={status.problem} />}
-              {status && !status.problem && (
-                <div className="quiet">
-                  <p>{status.account}</p>
-                  <p>{status.sandbox}</p>
-                </div>
-              )}
-              <RunnerFields
-                label={LABELS[runner]}
-                values={settings[runner]}
-                foundAt={status?.binary}
-                onChange={(values) => onChange({ [runner]: values })}
-              />
-            </Choice>
-          );
-        })}
-      </div>
-    </section>
+      )}
+      {(Object.keys(RUNNER_LABELS) as Runner[]).map((runner) => {
+        const status = statuses?.find((candidate) => candidate.runner === runner);
+        return (
+          <Choice
+            key={runner}
+            group={group}
+            label={RUNNER_LABELS[runner]}
+            isChosen={chosen === runner}
+            isDisabled={status?.problem !== null}
+            onChoose={() => onChoose(runner)}
+            state={<Readiness status={status} />}
+          >
+            {status?.problem && <Problem error={status.problem} />}
+            {status?.account && (
+              <p className="quiet">
+                Billed to {status.account.replace(/^./, (initial) => initial.toLowerCase())}
+              </p>
+            )}
+            {children?.(runner, status)}
+          </Choice>
+        );
+      })}
+    </div>
+  );
+}
+
+export function CheckAgain({ runners }: { runners: Runners }) {
+  return (
+    <Button className="check-again quiet" onClick={runners.refresh}>
+      {runners.isAsking ? <Spinner /> : <RotateCw />}
+      Check again
+    </Button>
   );
 }
 
 type ChoiceProps = {
+  group: string;
   label: string;
   state: ReactNode;
   isChosen: boolean;
@@ -66,18 +78,11 @@ type ChoiceProps = {
   children?: ReactNode;
 };
 
-function Choice({ label, state, isChosen, isDisabled, onChoose, children }: ChoiceProps) {
+function Choice({ group, label, state, isChosen, isDisabled, onChoose, children }: ChoiceProps) {
   const id = useId();
   return (
     <div className="runner">
-      <input
-        id={id}
-        type="radio"
-        name="runner"
-        checked={isChosen}
-        disabled={isDisabled}
-        onChange={onChoose}
-      />
+      <input id={id} type="radio" name={group} checked={isChosen} disabled={isDisabled} onChange={onChoose} />
       <label htmlFor={id} className="strong">
         {label}
       </label>
@@ -88,40 +93,11 @@ function Choice({ label, state, isChosen, isDisabled, onChoose, children }: Choi
 }
 
 function Readiness({ status }: { status: RunnerStatus | undefined }) {
-  if (!status) return <Spinner />;
+  if (!status) return <span className="quiet">Checking…</span>;
   return (
     <span className="runner-readiness">
       <span className="quiet figures truncated">{status.version}</span>
       {status.problem ? <span data-tone="warning">Not ready</span> : <span data-tone="success">Ready</span>}
     </span>
-  );
-}
-
-type RunnerFieldsProps = {
-  label: string;
-  values: RunnerSettings;
-  foundAt: string | null | undefined;
-  onChange: (values: RunnerSettings) => void;
-};
-
-function RunnerFields({ label, values, foundAt, onChange }: RunnerFieldsProps) {
-  const id = useId();
-  const field = (key: "model" | "binary", name: string, placeholder: string) => (
-    <label className="runner-field field" htmlFor={id + key}>
-      <span className="quiet">{name}</span>
-      <TextField
-        id={id + key}
-        aria-label={`${label} ${key}`}
-        placeholder={placeholder}
-        value={values[key] ?? ""}
-        onCommit={(text) => onChange({ ...values, [key]: text.trim() || null })}
-      />
-    </label>
-  );
-  return (
-    <div className="runner-fields">
-      {field("model", "Model", "Default")}
-      {field("binary", "Binary", foundAt ?? "From your PATH")}
-    </div>
   );
 }

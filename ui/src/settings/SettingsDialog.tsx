@@ -1,16 +1,18 @@
-import { useEffect, useId, useRef, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { backend } from "../backend/commands";
 import { asApiError } from "../backend/errors";
-import type { ApiError, Settings } from "../backend/types";
+import type { ApiError, Runner, Settings } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { Dialog } from "../design/Dialog";
 import { ProblemNote } from "../design/Problem";
 import { Switch } from "../design/Switch";
-import { TextField } from "../design/TextField";
-import { readNumber } from "../design/words";
-import { RunnerPicker } from "./RunnerPicker";
+import { stopAskingForRunner } from "./FirstRunner";
+import { NumberSetting } from "./NumberSetting";
+import { RunnerFields } from "./RunnerFields";
+import { CheckAgain, RunnerPicker } from "./RunnerPicker";
 import { SettingRow } from "./SettingRow";
 import { Storage } from "./Storage";
+import { useRunners } from "./useRunners";
 import "./SettingsDialog.css";
 
 export function SettingsDialog({ onClose }: { onClose: () => void }) {
@@ -20,7 +22,6 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="Settings" onClose={onClose}>
       {error && <ProblemNote error={error} />}
       {settings && <SettingsForm stored={settings} />}
-      <Storage />
     </Dialog>
   );
 }
@@ -29,15 +30,9 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
 function SettingsForm({ stored }: { stored: Settings }) {
   const [settings, setSettings] = useState(stored);
   const [error, setError] = useState<ApiError | null>(null);
-  const runners = useAnswer(backend.runners);
+  const runners = useRunners();
   const saving = useRef(Promise.resolve());
-  const [timeoutId, mergeId] = [useId(), useId()];
-
-  // The usual fix for a runner is a command in a terminal, so coming back is the moment to look again.
-  useEffect(() => {
-    window.addEventListener("focus", runners.refresh);
-    return () => window.removeEventListener("focus", runners.refresh);
-  }, [runners.refresh]);
+  const mergeId = useId();
 
   function change(changes: Partial<Settings>) {
     const next = { ...settings, ...changes };
@@ -54,28 +49,53 @@ function SettingsForm({ stored }: { stored: Settings }) {
     });
   }
 
-  function changeTimeout(minutes: string) {
-    const seconds = Math.round(readNumber(minutes) * 60);
-    if (seconds > 0 && Number.isSafeInteger(seconds)) change({ tweak_timeout_seconds: seconds });
+  function choose(runner: Runner | null) {
+    change({ runner });
+    stopAskingForRunner();
   }
 
   const problem = error ?? runners.error;
   return (
     <>
       {problem && <ProblemNote error={problem} />}
-      <RunnerPicker settings={settings} statuses={runners.value} onChange={change} />
+      <section className="settings-section">
+        <header className="settings-heading">
+          <h3 className="overline">Runner</h3>
+          <CheckAgain runners={runners} />
+        </header>
+        <RunnerPicker
+          statuses={runners.value}
+          chosen={settings.runner}
+          onChoose={choose}
+          onAutomatic={() => choose(null)}
+        >
+          {(runner, status) => (
+            <RunnerFields
+              runner={runner}
+              status={status}
+              values={settings[runner]}
+              onChange={(values) => change({ [runner]: values })}
+            />
+          )}
+        </RunnerPicker>
+      </section>
       <section className="settings-section" aria-label="Jobs">
         <h3 className="overline">Jobs</h3>
-        <SettingRow controlId={timeoutId} label="Timeout" note="A tweak that takes longer is stopped.">
-          <TextField
-            id={timeoutId}
-            className="settings-number field figures"
-            inputMode="decimal"
-            value={String(Number((settings.tweak_timeout_seconds / 60).toFixed(2)))}
-            onCommit={changeTimeout}
-          />
-          <span className="quiet">minutes</span>
-        </SettingRow>
+        <NumberSetting
+          label="Timeout"
+          note="A tweak that takes longer is stopped."
+          unit="min"
+          scale={60}
+          value={settings.tweak_timeout_seconds}
+          onChange={(seconds) => change({ tweak_timeout_seconds: seconds })}
+        />
+        <NumberSetting
+          label="Jobs at once"
+          note="Over all projects. Each project runs one tweak at a time."
+          unit={settings.parallel_jobs === 1 ? "job" : "jobs"}
+          value={settings.parallel_jobs}
+          onChange={(jobs) => change({ parallel_jobs: jobs })}
+        />
         <SettingRow
           controlId={mergeId}
           label="Merge when clean"
@@ -88,6 +108,16 @@ function SettingsForm({ stored }: { stored: Settings }) {
           />
         </SettingRow>
       </section>
+      <Storage>
+        <NumberSetting
+          label="History limit"
+          note="Past it, the oldest jobs and changes are forgotten."
+          unit="GB"
+          scale={1024}
+          value={settings.store_limit_mb}
+          onChange={(megabytes) => change({ store_limit_mb: megabytes })}
+        />
+      </Storage>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { backend } from "../backend/commands";
 import { asApiError } from "../backend/errors";
 import type { ApiError, Space } from "../backend/types";
@@ -10,7 +10,8 @@ import { SettingRow } from "./SettingRow";
 
 const total = (space: Space) => space.store + space.shadows;
 
-export function Storage() {
+/** `children` are the settings that concern storage. */
+export function Storage({ children }: { children: ReactNode }) {
   const measured = useAnswer(backend.space);
   const [cleanUp, setCleanUp] = useState<{ left?: Space; freed?: number; error?: ApiError }>({});
   const space = cleanUp.left ?? measured.value;
@@ -28,11 +29,12 @@ export function Storage() {
   return (
     <section className="settings-section" aria-label="Storage">
       <h3 className="overline">Storage</h3>
+      {children}
       <SettingRow
         label={space ? `${fileSize(total(space))} used` : "Measuring…"}
         note={
           space
-            ? `History ${fileSize(space.store)} of ${fileSize(space.store_limit)} · Working copies ${fileSize(space.shadows)}`
+            ? `History ${fileSize(space.store)} · Working copies ${fileSize(space.shadows)}`
             : "History and working copies"
         }
       >

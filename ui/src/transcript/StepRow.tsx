@@ -10,17 +10,19 @@ import "./StepRow.css";
 type StepRowProps = {
   step: Step;
   startedAt: number;
-  /** The step above is by the same agent, so its name need not be repeated. */
-  continuesAgent: boolean;
+  above: Step | undefined;
   isUnfolded: boolean;
   onToggle: (index: number) => void;
 };
 
 export const StepRow = memo(function StepRow(props: StepRowProps) {
-  const { step, continuesAgent } = props;
+  const { step, above } = props;
+  const lastNamed = above?.type === "agent_row" ? above.task : above?.agent;
   return (
     <div className="step" data-type={step.type} data-helper={step.agent !== null || undefined}>
-      {step.agent !== null && !continuesAgent && <p className="step-agent truncated">{step.agent}</p>}
+      {step.agent !== null && step.agent !== lastNamed && (
+        <p className="step-agent truncated">{step.agent}</p>
+      )}
       <StepBody {...props} />
     </div>
   );

@@ -51,6 +51,8 @@ function StepList({ follower, total, startedAt }: StepListProps) {
   });
   const [rows, height] = [list.getVirtualItems(), list.getTotalSize()];
   const { isStuck, setStuck } = useStickyEnd(scroller, height);
+  // At the end there is no place to hold, and a correction upwards would pass for the person's scrolling.
+  list.shouldAdjustScrollPositionOnItemSizeChange = isStuck ? () => false : undefined;
 
   const [first, last] = [rows[0]?.index, rows.at(-1)?.index];
   useEffect(() => {
@@ -92,7 +94,7 @@ function StepList({ follower, total, startedAt }: StepListProps) {
                 <StepRow
                   step={step}
                   startedAt={startedAt}
-                  continuesAgent={near.get(index - 1)?.agent === step.agent}
+                  above={near.get(index - 1)}
                   isUnfolded={unfolded.includes(index)}
                   onToggle={toggle}
                 />

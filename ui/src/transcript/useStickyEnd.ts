@@ -24,12 +24,16 @@ export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHei
       else if (element.scrollTop < lastTop) flushSync(() => setStuck(false));
       lastTop = element.scrollTop;
     };
+    // While steps pour in, the next one would take a scroll back before its event is heard.
+    const turnWheel = ({ deltaY }: WheelEvent) => deltaY < 0 && element.scrollTop > 0 && setStuck(false);
     const resizes = new ResizeObserver(stick);
     stick();
     resizes.observe(element);
     // It listens before the list does, which may measure new rows and so move the end.
     element.addEventListener("scroll", follow, { capture: true });
+    element.addEventListener("wheel", turnWheel, { passive: true });
     return () => {
+      element.removeEventListener("wheel", turnWheel);
       resizes.disconnect();
       element.removeEventListener("scroll", follow, { capture: true });
     };

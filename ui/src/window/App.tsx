@@ -5,8 +5,10 @@ import { Preview } from "../canvas/Preview";
 import { ReloadOffer } from "../canvas/ReloadOffer";
 import { ForceDialog } from "../history/ForceDialog";
 import { JobPills } from "../jobs/JobPills";
+import { useRuns } from "../jobs/runs";
 import { StartScreen } from "../projects/StartScreen";
 import { useProject } from "../projects/store";
+import { FirstRunner } from "../settings/FirstRunner";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
 import { Sidebar } from "./Sidebar";
@@ -22,7 +24,7 @@ export function App() {
       {project && <Workspace key={project.origin + project.root} project={project} />}
       {project === null && (
         <>
-          <StartScreen />
+          <StartScreen welcome={<FirstRunner />} />
           <div className="start-corner">
             <SettingsButton />
           </div>
@@ -35,6 +37,8 @@ export function App() {
 function Workspace({ project }: { project: OpenProject }) {
   useEffect(() => enterProject(project.root), [project.root]);
   const shownRun = useShownRun();
+  // Whoever has asked for a job has got past the question of a runner.
+  const hasNoJobs = useRuns(({ runs, hasOlder }) => hasOlder === false && runs.size === 0);
   return (
     <div className="workspace">
       <TopBar project={project} />
@@ -45,6 +49,7 @@ function Workspace({ project }: { project: OpenProject }) {
           {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
           <Toast />
           <ReloadOffer />
+          {hasNoJobs && <FirstRunner />}
           <JobPills shown={shownRun} onView={showRun} />
         </div>
       </div>
