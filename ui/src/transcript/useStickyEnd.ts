@@ -1,41 +1,38 @@
-import { type RefObject, useLayoutEffect, useState } from "react";
-import { flushSync } from "react-dom";
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 
-/** In pixels. Scroll positions are rounded, so the end is seldom met exactly. */
+/** In pixels. Scroll positions are rounded, so they are seldom met exactly. */
 const SLACK = 4;
 
-/** Keeps a scroller at its end as `contentHeight` changes, until the person scrolls up, and again once they are back. */
+/** Keeps a scroller at its end as `contentHeight` changes, unless the person has scrolled up. */
 export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHeight: number) {
   const [isStuck, setStuck] = useState(true);
+  /** Where the scroller was last put. Anything higher is the person's doing. */
+  const placed = useRef(0);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: A new height moves the end.
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    const isAtEnd = () => element.scrollHeight - element.scrollTop - element.clientHeight < SLACK;
-    let lastTop = element.scrollTop;
-    const stick = () => {
-      if (isStuck) element.scrollTop = element.scrollHeight;
-      else if (element.scrollHeight <= element.clientHeight) setStuck(true);
-      lastTop = element.scrollTop;
+    const end = () => element.scrollHeight - element.clientHeight;
+    // New content may come before the event of a scroll, so the position itself is asked.
+    const hasLeft = () => element.scrollTop < Math.min(placed.current, end()) - SLACK;
+
+    const settle = () => {
+      if (!isStuck) return end() === 0 && setStuck(true);
+      if (hasLeft()) return setStuck(false);
+      element.scrollTop = end();
+      placed.current = element.scrollTop;
     };
-    const follow = () => {
-      if (isAtEnd()) setStuck(true);
-      else if (element.scrollTop < lastTop) flushSync(() => setStuck(false));
-      lastTop = element.scrollTop;
-    };
-    // While steps pour in, the next one would take a scroll back before its event is heard.
-    const turnWheel = ({ deltaY }: WheelEvent) => deltaY < 0 && element.scrollTop > 0 && setStuck(false);
-    const resizes = new ResizeObserver(stick);
-    stick();
+    const follow = () => setStuck(isStuck ? !hasLeft() : element.scrollTop > end() - SLACK);
+
+    if (!isStuck) placed.current = 0;
+    settle();
+    const resizes = new ResizeObserver(settle);
     resizes.observe(element);
-    // It listens before the list does, which may measure new rows and so move the end.
-    element.addEventListener("scroll", follow, { capture: true });
-    element.addEventListener("wheel", turnWheel, { passive: true });
+    element.addEventListener("scroll", follow);
     return () => {
-      element.removeEventListener("wheel", turnWheel);
       resizes.disconnect();
-      element.removeEventListener("scroll", follow, { capture: true });
+      element.removeEventListener("scroll", follow);
     };
   }, [scroller, isStuck, contentHeight]);
 
