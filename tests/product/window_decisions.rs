@@ -47,7 +47,7 @@ fn regenerate_starts_again_from_the_edit() {
 
 #[test]
 fn undo_after_apply_anyway_brings_the_edit_back() {
-    let same_place = retitled().replace("</body>", "<footer>Mine</footer>\n</body>");
+    let same_place = retitled().replace("</main>\n</body>", "</main><footer>Mine</footer></body>");
     let (bed, window) = conflict_with(&same_place);
     window.screenshot("conflict-without-merge");
     assert!(!window.has_control("button", "Merge both"));

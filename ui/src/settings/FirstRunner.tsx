@@ -31,7 +31,8 @@ function Question() {
   const [picked, setPicked] = useState<Runner>();
   const [error, setError] = useState<ApiError>();
   const ready = (runners.value ?? []).filter((status) => !status.problem).map((status) => status.runner);
-  const chosen = ready.find((runner) => runner === picked) ?? ready[0];
+  // The built-in runner is never suggested: once chosen, it would stay after an agent has been installed.
+  const chosen = ready.find((runner) => runner === picked) ?? ready.find((runner) => runner !== "builtin");
 
   async function save(runner: Runner) {
     try {
@@ -64,7 +65,7 @@ function Question() {
       title="Choose a runner"
       actions={actions}
     >
-      <p className="quiet">It is the agent that adds knobs when you ask. You can change it in Settings.</p>
+      <p className="quiet">It adds knobs to your page when you ask. You can change it in Settings.</p>
       <RunnerPicker statuses={runners.value} chosen={chosen ?? null} onChoose={setPicked} />
       {problem && <ProblemNote error={problem} />}
     </PillCard>

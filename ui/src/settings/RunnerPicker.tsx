@@ -47,9 +47,7 @@ export function RunnerPicker({ statuses, chosen, onChoose, onAutomatic, children
           >
             {status?.problem && <Problem error={status.problem} />}
             {status?.account && (
-              <p className="quiet">
-                Billed to {status.account.replace(/^./, (initial) => initial.toLowerCase())}
-              </p>
+              <p className="quiet">{runner === "builtin" ? status.account : billedTo(status.account)}</p>
             )}
             {children?.(runner, status)}
           </Choice>
@@ -100,4 +98,8 @@ function Readiness({ status }: { status: RunnerStatus | undefined }) {
       {status.problem ? <span data-tone="warning">Not ready</span> : <span data-tone="success">Ready</span>}
     </span>
   );
+}
+
+function billedTo(account: string): string {
+  return `Billed to ${account.charAt(0).toLowerCase()}${account.slice(1)}`;
 }

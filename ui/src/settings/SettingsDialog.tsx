@@ -69,14 +69,16 @@ function SettingsForm({ stored }: { stored: Settings }) {
           onChoose={choose}
           onAutomatic={() => choose(null)}
         >
-          {(runner, status) => (
-            <RunnerFields
-              runner={runner}
-              status={status}
-              values={settings[runner]}
-              onChange={(values) => change({ [runner]: values })}
-            />
-          )}
+          {(runner, status) =>
+            runner !== "builtin" && (
+              <RunnerFields
+                runner={runner}
+                status={status}
+                values={settings[runner]}
+                onChange={(values) => change({ [runner]: values })}
+              />
+            )
+          }
         </RunnerPicker>
       </section>
       <section className="settings-section" aria-label="Jobs">
