@@ -59,7 +59,7 @@ fn replay(project: &Path, edited: &Path) -> Script {
         }
     }
     for path in before.keys().filter(|path| !path.starts_with(".git") && !after.contains_key(*path)) {
-        script = script.shell(&format!("rm -rf {}", quoted(path)));
+        script = script.shell(&format!("rm -r {}", quoted(path)));
     }
     script.say("The edits are made.")
 }

@@ -8,6 +8,12 @@ CREATE TABLE projects (
   port INTEGER
 ) STRICT;
 
+-- By which a project is known again after its folder was moved or renamed.
+CREATE TABLE identities (
+  project TEXT PRIMARY KEY,
+  identity TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE runs (
   -- Queue order.
   seq INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -26,10 +26,18 @@ fn a_kill_at_every_step_of_apply_undo_and_redo_leaves_the_project_whole() {
 
 /// Leaves an apply killed with every file swapped and nothing recorded.
 fn kill_with_all_swapped(held: &Held) {
-    let is_swapped =
-        || held.after.iter().all(|(path, content)| held.bed.snapshot().get(path) == Some(content));
+    kill_once(held, || {
+        let found = held.bed.snapshot();
+        held.after.iter().all(|(path, content)| found.get(path) == Some(content))
+    });
+}
+
+/// Leaves an apply killed at the first step by which `is_swapped` holds.
+fn kill_once(held: &Held, is_swapped: impl Fn() -> bool) {
     for step in 1.. {
         held.rewind();
+        // The rewound folder is a new one, which Fettle must have seen to know it again after a move.
+        held.bed.fettle(&["history"]).success();
         assert!(held.kill_at(&held.apply(), step));
         if is_swapped() {
             return;
@@ -92,8 +100,13 @@ fn a_project_moved_after_a_kill_is_mended_in_its_new_place() {
     kill_with_all_swapped(&held);
     held.shell("mv site moved");
     held.bed.project = held.bed.root.join("moved");
-    held.bed.fettle(&["undo"]);
+    assert_eq!(held.bed.json(&["jobs"])[0]["id"], held.id);
     assert_eq!(held.check_whole("moved"), "failed");
+    held.bed.fettle(&held.apply()).success();
+    held.shell("mv moved site");
+    held.bed.project = held.bed.root.join("site");
+    held.bed.fettle(&["undo"]).success();
+    assert_eq!(held.check_whole("moved back"), "undone");
 }
 
 #[test]
@@ -135,4 +148,21 @@ fn the_next_start_fails_the_interrupted_run_and_resumes_the_queue() {
     assert_eq!(bed.finished(&queued)["status"], "applied");
     bed.fettle(&["undo"]).success();
     assert_eq!(bed.json(&["jobs", "retry", &interrupted, "--wait"])["status"], "applied");
+}
+
+#[test]
+fn an_edit_that_a_killed_apply_anyway_displaced_is_still_in_the_history() {
+    let held = Held::new(1);
+    held.bed.write("parts/0.css", "precious\n");
+    assert_eq!(held.bed.json(&held.apply())["status"], "conflict");
+    held.checkpoint();
+    kill_once(&held, || held.bed.read("parts/0.css").contains("left"));
+    held.bed.write("parts/0.css", held.bed.read("parts/0.css").replace("left", "right"));
+
+    assert_eq!(held.status(), "failed");
+    held.bed.fettle(&["gc"]).success();
+    let kept = &held.bed.json(&["history"])[0];
+    assert_eq!(kept["title"], "Your edit to parts/0.css crossed with an interrupted change");
+    held.bed.fettle(&["undo", kept["id"].as_str().unwrap()]).success();
+    assert_eq!(held.bed.read("parts/0.css"), "precious\n");
 }

@@ -3,11 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use super::{Engine, Project};
+use crate::history::Writer;
 use crate::model::{Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
-use crate::store::projects;
+use crate::store::{journals, projects};
 use crate::{os, project};
 
 impl Engine {
+    /// Opens a folder. If it was moved since Fettle last saw it, its jobs and history follow it, and a write that
+    /// a kill cut short in its old place is mended.
+    pub async fn project(&self, folder: &Path) -> Result<Project> {
+        let folder = folder.to_owned();
+        let project = os::blocking(move || Project::open(&folder)).await?;
+        if let Some(identity) = os::identity(project.root()) {
+            projects::recognise(&self.store, project.root(), &identity).await?;
+        }
+        if !journals::all(&self.store).await?.is_empty() {
+            Writer::lock(&self.store, &project).await?;
+        }
+        Ok(project)
+    }
+
     /// The page that was asked for, relative to the project or absolute, or else the project's default.
     pub async fn page(&self, project: &Project, asked: Option<&Path>) -> Result<ProjectPath> {
         let (project, asked) = (project.clone(), asked.map(Path::to_owned));

@@ -60,8 +60,7 @@ impl Window {
     /// Where the folder cannot be opened, the project that was open stays open.
     pub async fn open(&self, folder: &Path) -> Result<OpenProject> {
         let _turn = self.0.turn.lock().await;
-        let folder = folder.to_owned();
-        let project = os::blocking(move || Project::open(&folder)).await?;
+        let project = self.0.engine.project(folder).await?;
         let pages = list_pages(&project).await?;
         let remembered = projects::opened(&self.0.engine.store, project.root()).await?;
 

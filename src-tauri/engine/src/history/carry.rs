@@ -4,16 +4,31 @@
 use std::collections::HashMap;
 
 use crate::model::{Change, ProjectPath, Version, same_content};
-use crate::store::entries::SavedSlot;
+use crate::page::{Source, script};
+use crate::store::entries::{SavedSlot, SlotEdit};
 use crate::{knobs, lines};
 
-/// Both changes start from today's file.
+/// Each change starts from today's file.
 pub struct Carried {
     /// Keeps later edits. Where they clash with the change, it has the later lines.
     pub merged: Change,
     /// Overwrites later edits, apart from saved knob values.
     pub forced: Change,
+    /// Overwrites saved knob values too.
+    pub bare: Change,
     pub outcome: Outcome,
+    /// A value was saved in a slot that the change takes away.
+    pub drops_saved: bool,
+    /// The change's own values for slots that keep a saved one instead. Undoing that save must lead to them.
+    pub underlying: Vec<SlotEdit>,
+}
+
+impl Carried {
+    /// For a change that was worked out against today's file.
+    pub fn exactly(change: Change, outcome: Outcome) -> Self {
+        let (merged, forced) = (change.clone(), change.clone());
+        Self { merged, forced, bare: change, outcome, drops_saved: false, underlying: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +59,8 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
 
     // Saved values are taken out before the merge and set again after it, so they never clash.
     let values = |text| if saves.is_empty() { Values::new() } else { values(path, text) };
-    let [values_now, values_old] = [now, old].map(|text| text.map(values).unwrap_or_default());
+    let [values_now, values_old, values_new] =
+        [now, old, new].map(|text| text.map(values).unwrap_or_default());
     let (mut originals, mut saved) = (Values::new(), Values::new());
     for SavedSlot { edit, seq, undone } in saves.iter().copied() {
         match (values_now.get(&edit.slot), values_old.get(&edit.slot)) {
@@ -71,15 +87,39 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
     let (merged, outcome) = match (plain, old, new) {
         _ if is_untouched => (forced.clone(), Outcome::Untouched),
         (Some(plain), Some(old), _) if plain == old => (forced.clone(), Outcome::KnobsSaved),
-        (Some(plain), Some(old), Some(new)) => {
-            let merge = lines::merge(old, &plain, new);
-            (with_saved(&merge.text), if merge.is_clean { Outcome::Merged } else { Outcome::Clash })
-        }
+        (Some(plain), Some(old), Some(new)) => match merge(path, old, &plain, new) {
+            Some((text, outcome)) => (with_saved(&text), outcome),
+            None => (current.clone(), Outcome::Clash),
+        },
         _ => (current.clone(), Outcome::Clash),
     };
-    let [merged, forced] =
-        [merged, forced].map(|after| Change { path: path.clone(), before: current.clone(), after });
-    Carried { merged, forced, outcome }
+    let [merged, forced, bare] =
+        [merged, forced, whole].map(|after| Change { path: path.clone(), before: current.clone(), after });
+    let drops_saved = originals.keys().any(|slot| !values_new.contains_key(slot));
+    let underlying = originals.into_iter().filter_map(|(slot, old)| {
+        let &new = values_new.get(&slot).filter(|&&new| new != old)?;
+        Some(SlotEdit { path: path.clone(), slot, old: old.into(), new: new.into() })
+    });
+    Carried { merged, forced, bare, outcome, drops_saved, underlying: underlying.collect() }
+}
+
+/// Edits to different lines can still break a page together. `None` where they would leave a script that does
+/// not parse; a fallback that one side's knobs had borrowed from the other's is put back.
+fn merge(path: &ProjectPath, base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<(Vec<u8>, Outcome)> {
+    let merged = lines::merge(base, ours, theirs);
+    let source = |text| Source::new(path, text);
+    let broken = |text| {
+        source(text)
+            .blocks()
+            .filter(|block| !block.is_style() && script::syntax_error(block).is_some())
+            .count()
+    };
+    if broken(&merged.text) > broken(ours).max(broken(theirs)) {
+        return None;
+    }
+    let mend = |text| knobs::with_fallback(&source(text));
+    let mended = mend(&merged.text).filter(|_| mend(ours).is_none() && mend(theirs).is_none());
+    Some((mended.unwrap_or(merged.text), if merged.is_clean { Outcome::Merged } else { Outcome::Clash }))
 }
 
 pub fn values<'a>(path: &ProjectPath, text: &'a [u8]) -> Values<'a> {

@@ -8,11 +8,12 @@ use crate::model::{
 use crate::os;
 use crate::project::{Project, is_version_control};
 
-/// Returns the folders that the write has to make, outermost first.
-pub fn check(project: &Project, changes: &[Change]) -> Result<Vec<ProjectPath>> {
+/// Returns the folders that the write has to make, outermost first. Without `has_new_names` it only brings back
+/// names that the project once had.
+pub fn check(project: &Project, changes: &[Change], has_new_names: bool) -> Result<Vec<ProjectPath>> {
     let deleted: HashSet<_> =
         changes.iter().filter(|change| change.after.is_none()).map(|change| &change.path).collect();
-    let mut names = Names { project, deleted: &deleted, taken: HashMap::new() };
+    let mut names = Names { project, deleted: &deleted, has_new_names, taken: HashMap::new() };
     let mut folders = BTreeSet::new();
     for change in changes {
         let path = &change.path;
@@ -84,6 +85,7 @@ fn check_vacating(project: &Project, path: &ProjectPath, deleted: &HashSet<&Proj
 struct Names<'a> {
     project: &'a Project,
     deleted: &'a HashSet<&'a ProjectPath>,
+    has_new_names: bool,
     taken: HashMap<Option<ProjectPath>, Vec<String>>,
 }
 
@@ -109,7 +111,7 @@ impl Names<'_> {
             return Ok(true);
         }
         let folded = path.name().to_lowercase();
-        if let Some(twin) = taken.iter().find(|name| name.to_lowercase() == folded) {
+        if let Some(twin) = taken.iter().find(|name| self.has_new_names && name.to_lowercase() == folded) {
             return Err(refusal(
                 path,
                 &format!("differs from {twin} only in case"),

@@ -1,9 +1,9 @@
 //! Ends a write, whether it is ours and just failed or succeeded, or a killed process left it.
 
-use super::Writer;
 use super::staging::Staging;
 use super::write::Record;
-use crate::model::{Change, EntryKind, ErrorCode, Result};
+use super::{Outcome, Writer};
+use crate::model::{Change, EntryKind, ErrorCode, Result, name_paths};
 use crate::os::fail_point;
 use crate::store::changes::{self, Owner};
 use crate::store::entries::{self, NewEntry};
@@ -33,28 +33,35 @@ impl Writer {
         journals::end(&self.store, &journal.id).await
     }
 
-    /// Takes the write's lines out of files that the person has edited since. Where both touched a line,
-    /// theirs stays.
+    /// Takes the write's lines out of files that the person has edited since. Where both touched a line theirs
+    /// stays, and what the file held before the write is kept, since that may exist nowhere else.
     async fn take_back_from(&self, edited: Vec<Change>) -> Result<()> {
-        let carried = self.carry(edited).await?.into_iter().map(|carried| carried.merged);
-        let changes: Vec<_> = carried.filter(|change| change.before != change.after).collect();
-        if changes.is_empty() {
-            return Ok(());
+        let carried = self.carry(edited).await?;
+        let changes: Vec<_> = carried.iter().map(|file| file.merged.clone()).collect();
+        let mut is_written = true;
+        if changes.iter().any(|change| change.before != change.after) {
+            let entry =
+                NewEntry::new(EntryKind::Recovery, "Took an interrupted change out of your edits".into());
+            match Box::pin(self.write(changes, &[], Record::New(NewEntry { pinned: true, ..entry }))).await {
+                // They have saved yet again, and that stands.
+                Err(error) if error.code == ErrorCode::Conflict => is_written = false,
+                other => other?,
+            }
         }
-        let entry = NewEntry::new(EntryKind::Recovery, "Took an interrupted change out of your edits".into());
-        match Box::pin(self.write(changes, &[], Record::New(NewEntry { pinned: true, ..entry }))).await {
-            // They have saved yet again, and that stands.
-            Err(error) if error.code == ErrorCode::Conflict => Ok(()),
-            other => other,
-        }
+        let unrestored = carried.into_iter().filter(|file| file.outcome == Outcome::Clash || !is_written);
+        let earlier = unrestored.map(|file| Change { before: file.bare.after, ..file.merged });
+        self.keep(earlier.collect()).await
     }
 
-    /// Records saves that a later save replaced while they were swapped out. Undoing the entry brings them back.
+    /// Records versions that the person's own later saves replaced while they were swapped out. Undoing the
+    /// entry brings them back.
     async fn keep(&self, stranded: Vec<Change>) -> Result<()> {
         if stranded.is_empty() {
             return Ok(());
         }
-        let entry = NewEntry::new(EntryKind::Recovery, "Kept a save that crossed with Fettle's".into());
+        let paths: Vec<_> = stranded.iter().map(|change| change.path.clone()).collect();
+        let title = format!("Your edit to {} crossed with an interrupted change", name_paths(&paths));
+        let entry = NewEntry::new(EntryKind::Recovery, title);
         let entry = NewEntry { pinned: true, ..entry };
         let summary: Vec<_> = stranded.iter().map(Change::summary).collect();
         let mut write = self.store.write_durably().await?;

@@ -63,12 +63,14 @@ pub async fn reverse(
         });
     }
 
+    let underlying: Vec<_> = carried.iter().flat_map(|carried| carried.underlying.clone()).collect();
     let changes: Vec<Change> = (carried.into_iter())
         .map(|carried| if carried.outcome == Outcome::Clash { carried.forced } else { carried.merged })
         .filter(|change| change.before != change.after)
         .collect();
     let summary = changes.iter().map(Change::summary).collect();
     writer.write(changes, &stored.folders, record).await?;
+    entries::rebase_saves(store, project.root(), &underlying).await?;
     Ok(Reversal { entry: entries::get(store, &id).await?.entry, changes: summary, forced })
 }
 

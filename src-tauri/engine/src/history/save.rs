@@ -76,8 +76,7 @@ impl Writer {
                     if this.undone { &this.edit.new } else { value_without(this, &chain) },
                 );
             }
-            let change = setting(path, &current, &set);
-            Ok(Carried { merged: change.clone(), forced: change, outcome })
+            Ok(Carried::exactly(setting(path, &current, &set), outcome))
         };
         paths.into_iter().map(carry).collect()
     }

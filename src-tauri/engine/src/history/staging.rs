@@ -234,9 +234,9 @@ impl Staging {
         let bytes = version.bytes.as_deref().ok_or(io::ErrorKind::InvalidData)?;
         let Shape::File { mode } = version.shape else { return os::create_link(at, bytes) };
         let mut file = os::create_file(at, mode)?;
-        if let Ok(replaced) = change.path.under(self.project.root()).symlink_metadata() {
-            os::copy_owner(&file, &replaced);
-        }
+        os::copy_attributes(&change.path.under(self.project.root()), &file);
+        // An access list carries a mode of its own.
+        let _ = os::set_mode(at, mode);
         fail_point();
         file.write_all(bytes)?;
         file.sync_all()

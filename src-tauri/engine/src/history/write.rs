@@ -2,7 +2,7 @@
 
 use super::staging::Staging;
 use super::{Writer, check};
-use crate::model::{Change, EntryId, ProjectPath, Result};
+use crate::model::{Change, EntryId, EntryKind, ProjectPath, Result};
 use crate::os::{self, fail_point};
 use crate::store::changes::{self, Owner};
 use crate::store::entries::{self, NewEntry};
@@ -24,8 +24,11 @@ impl Writer {
     ) -> Result<()> {
         changes.retain(|change| change.before != change.after);
         let project = self.project.clone();
-        let (changes, folders) =
-            os::blocking(move || check::check(&project, &changes).map(|folders| (changes, folders))).await?;
+        let is_result = matches!(record, Record::New(NewEntry { kind: EntryKind::Apply, .. }));
+        let (changes, folders) = os::blocking(move || {
+            check::check(&project, &changes, is_result).map(|folders| (changes, folders))
+        })
+        .await?;
         let mut journal = journals::begin(&self.store, self.project.root(), folders, &changes).await?;
         fail_point();
         let staging = Staging::new(&self.project, &journal, changes);

@@ -1,6 +1,6 @@
 //! Takes a validated result into the project, or holds it for a person and carries out what they decide.
 
-mod review;
+pub mod review;
 
 use crate::history::{Carried, Outcome, Writer};
 use crate::kinds::{self, Candidate};
@@ -100,6 +100,12 @@ async fn plan(
     if !clashes.is_empty() {
         merge_obstacle =
             Some(format!("You and the agent changed the same part of {}.", name_paths(&clashes)));
+    } else if let Some(file) = carried.iter().find(|file| file.drops_saved) {
+        merge_obstacle = Some(format!(
+            "The agent moved or removed a knob that you have since saved in {}.",
+            file.merged.path
+        ));
+        drifted = touched;
     } else if !touched.is_empty()
         && let Err(error) = revalidate(project, run, merged.clone()).await
     {
@@ -115,7 +121,9 @@ async fn plan(
         }
         OnDrift::Overwrite if drifted.iter().all(was_shown) => {
             let text = format!("Applied over your edits to {}; Undo brings them back", name_paths(&drifted));
-            (take(|file| &file.forced), true, text)
+            // Saved knob values stay, unless they no longer fit their knobs.
+            let fits = revalidate(project, run, take(|file| &file.forced)).await.is_ok();
+            (if fits { take(|file| &file.forced) } else { take(|file| &file.bare) }, true, text)
         }
         _ => return Ok(Plan::Hold(Hold::Conflict { paths: drifted, merge_obstacle })),
     };

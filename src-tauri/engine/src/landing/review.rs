@@ -1,7 +1,8 @@
 //! Which results a person should see before they land.
 
 use crate::model::{Change, ProjectPath, Shape, Version, name_paths};
-use crate::project::Project;
+use crate::page::has_word;
+use crate::project::{Project, package_scripts};
 
 #[rustfmt::skip]
 const EXECUTED_NAMES: &[&str] = &[
@@ -39,7 +40,8 @@ pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
         reason("deletes", "", &|change| change.after.is_none()),
         reason("adds a link at", "", &|change| is_link(&change.after)),
         reason("changes", ", which tools run or obey", &|change| {
-            change.after.is_some() && (is_executed(&change.path) || is_program(change))
+            change.after.is_some()
+                && (is_executed(&change.path) || is_program(change) || is_in_a_script(project, &change.path))
         }),
         reason("edits", ", which the next build will overwrite", &|change| {
             project.is_generated(&change.path)
@@ -56,4 +58,15 @@ fn is_executed(path: &ProjectPath) -> bool {
         || EXECUTED_NAMES.contains(&name.as_str())
         || EXECUTED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || EXECUTED_EXTENSIONS.contains(&path.extension().as_str())
+}
+
+/// Whether a `package.json` in a folder above this program has a script that names it.
+fn is_in_a_script(project: &Project, path: &ProjectPath) -> bool {
+    let file = path.under(project.root());
+    let names_it = |folder: &std::path::Path| {
+        let name = file.strip_prefix(folder).unwrap_or(&file).to_string_lossy();
+        package_scripts(folder).values().any(|command| has_word(command, &name))
+    };
+    matches!(path.extension().as_str(), "js" | "mjs" | "cjs" | "ts" | "mts" | "py" | "rb")
+        && file.ancestors().skip(1).take_while(|folder| folder.starts_with(project.root())).any(names_it)
 }

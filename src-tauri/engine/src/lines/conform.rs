@@ -17,9 +17,11 @@ pub fn conform(original: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
 
     let mut lines: Vec<Cow<[u8]>> = Vec::with_capacity(new.len());
     let mut done = 0;
-    let (old_read, new_read) = (as_read(&old), as_read(&new));
+    let is_lossy = str::from_utf8(edited).is_ok();
+    let [old_read, new_read] =
+        [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| as_read(line, is_lossy))));
     let [old_keys, new_keys] =
-        [&old_read, &new_read].map(|read| read.iter().map(String::as_bytes).collect::<Vec<_>>());
+        [&old_read, &new_read].map(|read| Vec::from_iter(read.iter().map(Vec::as_slice)));
     for edit in edits(&old_keys, &new_keys) {
         lines.extend(old[done..edit.before.start].iter().map(|&line| Cow::Borrowed(line)));
         for &line in &new[edit.after] {
@@ -38,13 +40,11 @@ pub fn conform(original: &[u8], edited: &[u8]) -> Option<Vec<u8>> {
     Some([mark, &lines.concat()].concat())
 }
 
-/// Lines as a tool that assumes UTF-8 and LF reads them.
-fn as_read(lines: &[&[u8]]) -> Vec<String> {
-    let read = |line: &&[u8]| {
-        String::from_utf8_lossy(without_ending(line)).into_owned()
-            + if line.ends_with(b"\n") { "\n" } else { "" }
-    };
-    lines.iter().map(read).collect()
+/// A line as the agent's tool read it: ending in LF, and if `is_lossy`, with what is not UTF-8 replaced.
+fn as_read(line: &[u8], is_lossy: bool) -> Vec<u8> {
+    let text = without_ending(line);
+    let lossy = String::from_utf8_lossy(text);
+    [if is_lossy { lossy.as_bytes() } else { text }, if line.ends_with(b"\n") { b"\n" } else { b"" }].concat()
 }
 
 #[cfg(test)]
@@ -68,6 +68,7 @@ mod tests {
     #[test]
     fn text_that_is_not_utf8_is_kept_or_refused() {
         check(b"caf\xe9\n", "caf\u{fffd}\nX\n".as_bytes(), Some(b"caf\xe9\nX\n"));
+        check(b"caf\xe9\n", b"caf\xe8\n", Some(b"caf\xe8\n"));
         check(b"caf\xe9\n", b"caf\xe9 X\n", Some(b"caf\xe9 X\n"));
         check(b"caf\xe9\n", "caf\u{fffd} X\n".as_bytes(), None);
     }

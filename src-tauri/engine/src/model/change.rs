@@ -73,8 +73,9 @@ impl Version {
     }
 }
 
+/// PDF and PostScript can look like text, but count their own bytes.
 pub fn is_text(bytes: &[u8]) -> bool {
-    !bytes[..bytes.len().min(8000)].contains(&0)
+    !bytes.contains(&0) && !bytes.starts_with(b"%PDF") && !bytes.starts_with(b"%!PS")
 }
 
 /// Whether two states of a path hold the same thing. Modes do not count.

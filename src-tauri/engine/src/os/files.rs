@@ -70,9 +70,23 @@ pub fn create_file(path: &Path, mode: u32) -> io::Result<File> {
     Ok(file)
 }
 
-/// Gives `file` the owner and group of `like`, where the system lets us.
-pub fn copy_owner(file: &File, like: &Metadata) {
-    let _ = std::os::unix::fs::fchown(file, Some(like.uid()), Some(like.gid()));
+/// Gives `to` the owner, group and extended attributes (tags, access lists) of the file at `from`, if there is
+/// one, as far as the system lets us.
+pub fn copy_attributes(from: &Path, to: &File) {
+    let Some(metadata) = from.symlink_metadata().ok().filter(Metadata::is_file) else { return };
+    let _ = std::os::unix::fs::fchown(to, Some(metadata.uid()), Some(metadata.gid()));
+    for name in xattr::list(from).into_iter().flatten() {
+        if let Ok(Some(value)) = xattr::get(from, &name) {
+            let _ = xattr::FileExt::set_xattr(to, name, &value);
+        }
+    }
+}
+
+/// What tells a folder from every other, wherever on its disk it is moved. Inode numbers alone are reused.
+pub fn identity(folder: &Path) -> Option<String> {
+    let metadata = folder.metadata().ok()?;
+    let created = metadata.created().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+    Some(format!("{}-{}", metadata.ino(), created.as_nanos()))
 }
 
 /// Opens a file for reading, and fails instead of following a link or waiting on a pipe.

@@ -4,6 +4,8 @@ use etcetera::BaseStrategy;
 
 use crate::model::{Error, ErrorCode, IoContext, Result};
 
+const DATABASE: &str = "fettle.db";
+
 /// Where Fettle keeps its data and settings.
 #[derive(Debug, Clone)]
 pub struct Home {
@@ -25,11 +27,18 @@ impl Home {
         Ok(Self { settings_file, ..Self::at(&folders.data_dir().join("fettle"))? })
     }
 
-    /// Makes the folder, private to the user: it holds copies of their source.
+    /// Makes the folder, private to the user: it holds copies of their source. One that has other uses keeps its
+    /// mode, and only what Fettle puts in it is private.
     pub fn at(folder: &Path) -> Result<Self> {
         let make = || {
             std::fs::create_dir_all(folder)?;
-            super::make_private(folder)?;
+            if !folder.join(DATABASE).exists() {
+                if folder.read_dir()?.flatten().all(|entry| entry.file_name() == "settings.toml") {
+                    super::make_private(folder)?;
+                }
+                // SQLite gives its other files the mode of this one. Another start may have just made it.
+                let _ = super::create_file(&folder.join(DATABASE), 0o600);
+            }
             folder.canonicalize()
         };
         let data = make().or_cannot("make the data folder", folder.display())?;
@@ -37,7 +46,7 @@ impl Home {
     }
 
     pub fn database(&self) -> PathBuf {
-        self.data.join("fettle.db")
+        self.data.join(DATABASE)
     }
 
     pub fn shadows(&self) -> PathBuf {

@@ -4,6 +4,7 @@ mod limits;
 mod scope;
 mod walk;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -177,11 +178,17 @@ pub fn read_version(path: &Path, patience: Duration) -> std::io::Result<Option<V
 }
 
 fn has_build_script(folder: &Path) -> bool {
-    let in_package = || {
-        let text = std::fs::read_to_string(folder.join("package.json")).ok()?;
-        let package: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        Some(package["scripts"].as_object()?.keys().any(|name| name.contains("build")))
-    };
-    in_package().unwrap_or(false)
+    package_scripts(folder).keys().any(|name| name.contains("build"))
         || ["Makefile", "gulpfile.js", "Gruntfile.js"].iter().any(|name| folder.join(name).is_file())
+}
+
+/// The commands in a folder's `package.json`, by name.
+pub fn package_scripts(folder: &Path) -> BTreeMap<String, String> {
+    let read = || {
+        let text = std::fs::read_to_string(folder.join("package.json")).ok()?;
+        let mut package: serde_json::Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+        serde_json::from_value(package.get_mut("scripts")?.take()).ok()
+    };
+    read().unwrap_or_default()
 }

@@ -38,6 +38,9 @@ const SECRET_ENDINGS: &[&str] = &[".env", ".pem", ".key", ".p8", ".p12", ".pfx",
 pub struct Scope {
     /// By the folder that holds the `.gitignore`; the root is the empty string.
     pub(super) ignores: HashMap<String, Arc<Gitignore>>,
+    /// The rules of a repository that reach into the project from outside it, weakest first, each with the path
+    /// from its folder to the project.
+    pub(super) outer: Vec<(String, Gitignore)>,
     /// Files that count even where they are ignored, and the folders that lead to them.
     pub(super) wanted: HashSet<ProjectPath>,
 }
@@ -80,4 +83,29 @@ pub(super) fn read_ignore(file: &Path) -> Option<Gitignore> {
         let _ = builder.add_line(None, line);
     }
     builder.build().ok()
+}
+
+/// For a project in a repository: the user's own exclusions, and each `.gitignore` above it.
+pub(super) fn outer_ignores(root: &Path) -> Vec<(String, Gitignore)> {
+    let Some(repository) = root.ancestors().find(|folder| folder.join(".git").exists()) else {
+        return Vec::new();
+    };
+    let own = ignore::gitignore::gitconfig_excludes_path()
+        .into_iter()
+        .chain([repository.join(".git/info/exclude")]);
+    let mut above: Vec<_> =
+        root.ancestors().skip(1).take_while(|folder| folder.starts_with(repository)).collect();
+    above.reverse();
+    let files = own
+        .map(|file| (repository, file))
+        .chain(above.into_iter().map(|folder| (folder, folder.join(".gitignore"))));
+    let ignores = files.filter_map(|(folder, file)| {
+        let prefix: String =
+            root.strip_prefix(folder).ok()?.iter().map(|name| name.to_string_lossy() + "/").collect();
+        // Rules that hide even the front page say that this whole folder is not the repository's business.
+        let ignore = read_ignore(&file)
+            .filter(|ignore| !ignore.matched(prefix.clone() + "index.html", false).is_ignore())?;
+        Some((prefix, ignore))
+    });
+    ignores.collect()
 }

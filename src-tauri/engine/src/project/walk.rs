@@ -1,6 +1,6 @@
 //! Lists a folder on all cores, without following links.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::DirEntry;
 use std::io;
 use std::path::Path;
@@ -46,19 +46,20 @@ pub(super) fn learning(
     deadline: Option<Instant>,
 ) -> Result<(Scope, Scan)> {
     let wanted: HashSet<_> = wanted.iter().flat_map(|path| path.ancestors().chain([path.clone()])).collect();
+    let scope = Scope { ignores: HashMap::new(), outer: scope::outer_ignores(root), wanted };
     let (learned, ignores) = mpsc::channel();
-    let scan = run(root, &wanted, deadline, &|folder, entries| {
+    let scan = run(root, &scope, deadline, &|folder, entries| {
         let file = entries.iter().find(|entry| entry.file_name() == ".gitignore")?;
         file.file_type().ok().filter(std::fs::FileType::is_file)?;
         let ignore = Arc::new(scope::read_ignore(&file.path())?);
         learned.send((folder.to_owned(), ignore.clone())).ok()?;
         Some(ignore)
     })?;
-    Ok((Scope { ignores: ignores.try_iter().collect(), wanted }, scan))
+    Ok((Scope { ignores: ignores.try_iter().collect(), ..scope }, scan))
 }
 
 pub(super) fn following(root: &Path, scope: &Scope) -> Result<Scan> {
-    let scan = run(root, &scope.wanted, None, &|folder, _| scope.ignores.get(folder).cloned())?;
+    let scan = run(root, scope, None, &|folder, _| scope.ignores.get(folder).cloned())?;
     limits::check_scan(root, &scan)?;
     Ok(scan)
 }
@@ -67,7 +68,7 @@ type IgnoreOf<'a> = dyn Fn(&str, &[DirEntry]) -> Option<Arc<Gitignore>> + Sync +
 
 struct Walk<'a> {
     root: &'a Path,
-    wanted: &'a HashSet<ProjectPath>,
+    scope: &'a Scope,
     ignore_of: &'a IgnoreOf<'a>,
     deadline: Option<Instant>,
     files: AtomicU64,
@@ -77,13 +78,8 @@ struct Walk<'a> {
 /// The `.gitignore` files that govern a folder, outermost first, each with the length of its own folder's prefix.
 type Ignores = Vec<(usize, Arc<Gitignore>)>;
 
-fn run(
-    root: &Path,
-    wanted: &HashSet<ProjectPath>,
-    deadline: Option<Instant>,
-    ignore_of: &IgnoreOf,
-) -> Result<Scan> {
-    let walk = Walk { root, wanted, ignore_of, deadline, files: 0.into(), bytes: 0.into() };
+fn run(root: &Path, scope: &Scope, deadline: Option<Instant>, ignore_of: &IgnoreOf) -> Result<Scan> {
+    let walk = Walk { root, scope, ignore_of, deadline, files: 0.into(), bytes: 0.into() };
     let mut scan = walk.folder("", Vec::new(), false).or_cannot("list", root.display())?;
     scan.files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
     scan.folders.par_sort_unstable();
@@ -110,8 +106,8 @@ impl Walk<'_> {
                 continue;
             };
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            let is_ignored = is_ignored || is_listed(&ignores, &path, is_folder);
-            if scope::is_never_in_scope(path.name()) || (is_ignored && !self.wanted.contains(&path)) {
+            let is_ignored = is_ignored || is_listed(self.scope, &ignores, &path, is_folder);
+            if scope::is_never_in_scope(path.name()) || (is_ignored && !self.scope.wanted.contains(&path)) {
                 scan.left_out.push(path);
             } else if is_folder {
                 inner.push((path, is_ignored));
@@ -149,8 +145,11 @@ impl Walk<'_> {
     }
 }
 
-fn is_listed(ignores: &Ignores, path: &ProjectPath, is_folder: bool) -> bool {
-    let mut verdicts =
+/// The nearest rule that speaks of the path decides.
+fn is_listed(scope: &Scope, ignores: &Ignores, path: &ProjectPath, is_folder: bool) -> bool {
+    let inner =
         ignores.iter().rev().map(|(prefix, ignore)| ignore.matched(&path.as_str()[*prefix..], is_folder));
-    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    let outer =
+        scope.outer.iter().rev().map(|(prefix, ignore)| ignore.matched(format!("{prefix}{path}"), is_folder));
+    inner.chain(outer).find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }

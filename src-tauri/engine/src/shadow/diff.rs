@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Shadow;
 use super::manifest::Record;
 use crate::lines;
-use crate::model::{Change, Error, ErrorCode, IoContext, ProjectPath, Result, Version, same_content};
+use crate::model::{Change, Error, ErrorCode, IoContext, ProjectPath, Result, Shape, Version, same_content};
 use crate::project::{self, Found, PACKAGES, Project};
 
 #[derive(Debug)]
@@ -63,6 +63,10 @@ impl Shadow {
                     lines::conform(original, edited).ok_or_else(|| garbled(&path))?,
                 );
             }
+        }
+        if let (None, Some(Version { shape: Shape::File { mode }, .. })) = (&before, &mut after) {
+            // A new file that its owner could not write could not be undone either.
+            *mode = *mode & 0o777 | 0o600;
         }
         let shape = |version: &Option<Version>| version.as_ref().map(|version| version.shape);
         let is_same = same_content(before.as_ref(), after.as_ref()) && shape(&before) == shape(&after);

@@ -67,6 +67,14 @@ fn lease(home: &Home, project: &Project) -> Result<(PathBuf, FileLock)> {
     }
 }
 
+/// Whether `lease` could have made this name.
+fn is_shadow(name: &std::ffi::OsStr) -> bool {
+    let parts = name.to_str().and_then(|name| name.split_once('-'));
+    parts.is_some_and(|(key, number)| {
+        key.len() == 16 && hex::decode(key).is_ok() && number.parse::<u32>().is_ok()
+    })
+}
+
 fn try_lock(home: &Home, name: &str) -> Result<Option<FileLock>> {
     FileLock::try_take(&home.lock(&format!("shadow-{name}")))
 }
@@ -87,7 +95,11 @@ pub fn sweep(home: &Home, keep: usize) -> Result<()> {
             entry.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
         used.elapsed().unwrap_or_default()
     };
-    let mut shadows: Vec<_> = entries.flatten().map(|entry| (age(&entry), entry)).collect();
+    let mut shadows: Vec<_> = entries
+        .flatten()
+        .filter(|entry| is_shadow(&entry.file_name()))
+        .map(|entry| (age(&entry), entry))
+        .collect();
     shadows.sort_by_key(|(age, _)| *age);
     for (rank, (age, entry)) in shadows.into_iter().enumerate() {
         if (rank >= keep || age > STALE)

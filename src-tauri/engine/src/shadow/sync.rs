@@ -64,6 +64,7 @@ fn open(folder: &Path, tree: &Path) -> io::Result<(Manifest, Pack)> {
         os::remove_all(tree)?;
     }
     std::fs::create_dir_all(tree)?;
+    os::make_private(folder)?;
     let pack = Pack::open(folder)?;
     if let Some(manifest) = Manifest::load(folder).filter(|manifest| pack.suits(manifest)) {
         return Ok((manifest, pack));

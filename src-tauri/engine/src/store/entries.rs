@@ -178,6 +178,22 @@ pub async fn saved_slots(store: &Store, root: &Path, paths: Vec<&ProjectPath>) -
     Ok(sqlx::query_as(select).bind(text(root)).bind(Json(paths)).fetch_all(store.pool()).await?)
 }
 
+/// Makes the saves that replaced each edit's old value count as having replaced its new one.
+pub async fn rebase_saves(store: &Store, root: &Path, edits: &[SlotEdit]) -> Result<()> {
+    for edit in edits {
+        let update = sqlx::query(
+            "UPDATE slot_edits SET old = ? WHERE path = ? AND slot = ? AND old = ?
+             AND entry IN (SELECT id FROM entries WHERE project = ?)",
+        );
+        store
+            .execute(
+                update.bind(&edit.new).bind(&edit.path).bind(&edit.slot).bind(&edit.old).bind(text(root)),
+            )
+            .await?;
+    }
+    Ok(())
+}
+
 /// Changes whenever the project's history does.
 pub async fn revision(store: &Store, root: &Path) -> Result<i64> {
     let select =

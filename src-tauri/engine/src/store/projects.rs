@@ -1,4 +1,4 @@
-//! What the window remembers of each project that it has opened.
+//! Which folder each project is, and what the window remembers of it.
 
 use std::path::{Path, PathBuf};
 
@@ -43,4 +43,33 @@ pub async fn recent(store: &Store) -> Result<Vec<(PathBuf, Timestamp)>> {
             .fetch_all(store.pool())
             .await?;
     Ok(rows.into_iter().map(|(root, opened_at)| (root.into(), opened_at)).collect())
+}
+
+/// Where this folder was known under a path that is now gone, everything stored for it moves to `root`.
+pub async fn recognise(store: &Store, root: &Path, identity: &str) -> Result<()> {
+    let select = sqlx::query_scalar("SELECT project FROM identities WHERE identity = ?");
+    let known: Vec<String> = select.bind(identity).fetch_all(store.pool()).await?;
+    if known.contains(&text(root)) {
+        return Ok(());
+    }
+    let mut write = store.write().await?;
+    if let Some(old) = known.iter().find(|old| !Path::new(old).exists()) {
+        let columns: Vec<(String, String)> = sqlx::query_as(
+            "SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+             WHERE t.type = 'table' AND c.name IN ('project', 'root')",
+        )
+        .fetch_all(write.db())
+        .await?;
+        for (table, column) in columns {
+            let update =
+                sqlx::AssertSqlSafe(format!("UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?"));
+            sqlx::query(update).bind(text(root)).bind(old).execute(write.db()).await?;
+        }
+    }
+    sqlx::query("REPLACE INTO identities VALUES (?, ?)")
+        .bind(text(root))
+        .bind(identity)
+        .execute(write.db())
+        .await?;
+    write.commit().await
 }

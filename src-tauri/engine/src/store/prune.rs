@@ -9,8 +9,8 @@ pub async fn size(store: &Store) -> Result<u64> {
     Ok(sqlx::query_scalar(select).fetch_one(store.pool()).await?)
 }
 
-/// Never forgets a run that is active or undecided, a pinned entry, the entry that each project would undo
-/// next, or content that a journal needs.
+/// Never forgets a run that is active, undecided or just failed, a pinned entry, the entries that each project
+/// would undo and redo next, or content that a journal needs.
 pub async fn prune(store: &Store, limit: u64) -> Result<()> {
     drop_unused_blobs(store).await?;
     loop {
@@ -33,8 +33,9 @@ async fn forget_oldest(store: &Store, share_over: f64) -> Result<bool> {
     let mut oldest: Vec<String> = sqlx::query_scalar(
         "WITH kept AS (
            SELECT id FROM runs WHERE status NOT IN ('applied', 'undone', 'failed', 'cancelled')
-           UNION SELECT id FROM entries AS this
-           WHERE pinned OR touched = (SELECT max(touched) FROM entries WHERE project = this.project))
+             OR (status IN ('failed', 'cancelled') AND finished_at > unixepoch('now', '-1 hour') * 1000)
+           UNION SELECT id FROM entries WHERE pinned
+           UNION SELECT id FROM (SELECT id, max(touched) FROM entries WHERE kind != 'recovery' GROUP BY project, undone))
          SELECT id FROM (SELECT id, coalesce(finished_at, created_at) AS at FROM runs UNION ALL SELECT id, at FROM entries)
          WHERE id NOT IN kept GROUP BY id ORDER BY max(at)",
     )

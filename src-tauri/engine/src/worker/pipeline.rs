@@ -58,7 +58,11 @@ pub(super) async fn conclude(
     // A result that failed is kept too: its diff can be read, and a person may insist on it.
     store::runs::set_result(store, id, &changes, &added_knobs).await?;
     runs::note(store, id, None, notes).await?;
-    verdict?;
+    if let Err(mut error) = verdict {
+        // Insisting on a failed result passes no review, so what a review would say is said here.
+        error.message = [vec![error.message], landing::review::reasons(project, &changes)].concat().join(" ");
+        return Err(error);
+    }
 
     let on_drift = if settings.merge_when_clean { OnDrift::Merge } else { OnDrift::Ask };
     landing::land(store, project, id, &changes, on_drift).await
@@ -69,18 +73,33 @@ pub(super) async fn prepare_shadow(
     project: &Project,
     spec: &RunSpec,
 ) -> Result<(Shadow, Prompt)> {
-    // Taking the lock mends a write that was cut short, which must not be copied half done. It has a task of
-    // its own so that a cancel cannot cut the mending short in turn.
-    let (home, spec) = (store.home().clone(), spec.clone());
+    let mut revision = settled_revision(store, project).await?;
+    loop {
+        let (home, copied, spec) = (store.home().clone(), project.clone(), spec.clone());
+        let prepared = os::blocking(move || {
+            let shadow = Shadow::prepare(&home, &copied, spec.page.as_ref())?;
+            let prompt = kinds::prompt(&spec, &shadow.files()?)?;
+            Ok((shadow, prompt))
+        });
+        let prepared = prepared.await?;
+        // Holding the lock for the whole copy would make Save wait. So a copy that a write crossed, and that
+        // may have half of it, is synced again.
+        let earlier = std::mem::replace(&mut revision, settled_revision(store, project).await?);
+        if revision == earlier {
+            return Ok(prepared);
+        }
+    }
+}
+
+/// The history's revision, at a moment when no write is under way or left half done.
+async fn settled_revision(store: &Store, project: &Project) -> Result<i64> {
     let (store, project) = (store.clone(), project.clone());
-    let mend = tokio::spawn(async move { Writer::lock(&store, &project).await.map(|_| project) });
-    let project = mend.await.map_err(Error::internal)??;
-    os::blocking(move || {
-        let shadow = Shadow::prepare(&home, &project, spec.page.as_ref())?;
-        let prompt = kinds::prompt(&spec, &shadow.files()?)?;
-        Ok((shadow, prompt))
-    })
-    .await
+    // A task of its own, so that a cancel cannot cut the mending short.
+    let read = tokio::spawn(async move {
+        let _writer = Writer::lock(&store, &project).await?;
+        store::entries::revision(&store, project.root()).await
+    });
+    read.await.map_err(Error::internal)?
 }
 
 /// Runs the runner and stores its events as they come. It is gone when this returns, however that happens.

@@ -38,7 +38,14 @@ pub(super) async fn fail_abandoned(store: &Store, run: &RunRecord) -> Result<()>
     if store::runs::get(store.pool(), &run.id).await?.status != run.status {
         return Ok(());
     }
-    match runs::advance(store, &run.id, Next::Failed(super::interrupted())).await {
+    let mut error = super::interrupted();
+    if run.status == Status::Applying {
+        error.message =
+            "Fettle stopped while it was applying this job, and has taken it out again. Any of its lines \
+                         that you edited in between are as you left them, and History says where."
+                .into();
+    }
+    match runs::advance(store, &run.id, Next::Failed(error)).await {
         Err(error) if error.code != ErrorCode::WrongStatus => Err(error),
         _ => Ok(()),
     }

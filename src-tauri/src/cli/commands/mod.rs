@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use fettle_engine::Home;
-use fettle_engine::api::{Engine, Project};
+use fettle_engine::api::Engine;
 use fettle_engine::model::Result;
 
 use crate::arguments::{self, Command, JobsCommand, KnobsCommand};
@@ -42,15 +42,16 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
         worker::start_if_needed(engine).await?;
     }
     // A job's id is enough to find it, so those commands work from any folder.
-    let project = || Project::open(folder.as_deref().unwrap_or(Path::new(".")));
+    let project = || engine.project(folder.as_deref().unwrap_or(Path::new(".")));
+    let project_if = async |is_wanted| if is_wanted { project().await.map(Some) } else { Ok(None) };
 
     match command {
         Command::Open { path } => open::open(folder.as_deref(), path.as_deref()),
         Command::Tweak { description, page, options } => {
-            jobs::tweak(engine, &project()?, page.page.as_deref(), description, options).await
+            jobs::tweak(engine, &project().await?, page.page.as_deref(), description, options).await
         }
         Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
-            JobsCommand::List { all } => jobs::list(engine, (!all).then(project).transpose()?.as_ref()).await,
+            JobsCommand::List { all } => jobs::list(engine, project_if(!all).await?.as_ref()).await,
             JobsCommand::Show(job) => jobs::reply(&engine.run(&job.id).await?),
             JobsCommand::Logs(job) => watch::logs(engine, &job.id, as_json).await,
             JobsCommand::Attach(job) => watch::attach(engine, &job.id, as_json).await,
@@ -62,21 +63,21 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
             }
         },
         Command::Knobs { page, command } => {
-            let project = &project()?;
+            let project = &project().await?;
             let page = &engine.page(project, page.page.as_deref()).await?;
             match command {
                 None => knobs::list(engine, project, page).await,
                 Some(KnobsCommand::Set { values }) => knobs::set(engine, project, page, values).await,
             }
         }
-        Command::History { id: None } => history::list(engine, &project()?).await,
+        Command::History { id: None } => history::list(engine, &project().await?).await,
         Command::History { id: Some(id) } => history::diff(engine.entry_diff(&id).await?),
-        Command::Undo(which) => history::undo(engine, &project()?, which).await,
-        Command::Redo(which) => history::redo(engine, &project()?, which).await,
+        Command::Undo(which) => history::undo(engine, &project().await?, which).await,
+        Command::Redo(which) => history::redo(engine, &project().await?, which).await,
         Command::Setup { yes, runner } => setup::setup(engine, yes, runner).await,
         Command::Doctor => setup::doctor(engine).await,
         Command::Serve { port } => {
-            serve::serve(engine, folder.is_some().then(project).transpose()?, port, as_json).await
+            serve::serve(engine, project_if(folder.is_some()).await?, port, as_json).await
         }
         Command::Completions { .. } => unreachable!("completions were printed above"),
         Command::Gc => history::gc(engine).await,

@@ -155,7 +155,8 @@ async fn knob_values_saved_during_a_run_carry_over_unasked() {
 #[tokio::test]
 async fn risky_results_wait_for_review() {
     type Edit = fn(&Folder);
-    let cases: [(Edit, &str); 7] = [
+    let cases: [(Edit, &str); 8] = [
+        (|tree| tree.write("tools/make.js", "1"), "It changes tools/make.js, which tools run or obey."),
         (|tree| tree.remove("notes.txt"), "It deletes notes.txt."),
         (|tree| tree.link("shortcut", "notes.txt"), "It adds a link at shortcut."),
         (|tree| tree.write("package.json", "{}"), "It changes package.json, which tools run or obey."),
@@ -173,7 +174,7 @@ async fn risky_results_wait_for_review() {
     for (edit, reason) in cases {
         let rig = Rig::new().await;
         rig.site.write("notes.txt", "notes");
-        rig.site.write("package.json", r#"{"scripts":{"build":"x"}}"#);
+        rig.site.write("package.json", r#"{"scripts":{"build":"node ./tools/make.js"}}"#);
         let before = rig.site.snapshot();
         let run = rig.run(edit).await;
         assert_eq!(
@@ -205,4 +206,26 @@ async fn a_person_may_insist_on_a_result_that_failed_validation() {
         (run.status, run.error, rig.site.read("index.html")),
         (Status::Applied, None, "<h1>No knobs</h1>".into())
     );
+}
+
+#[tokio::test]
+async fn a_saved_value_that_cannot_carry_over_is_asked_about() {
+    for (old, new) in [("max: 9", "max: 2"), ("air: {", "renamed: {")] {
+        let rig = Rig::new().await;
+        let working = rig.start().await;
+        working.tree.replace("index.html", old, new);
+        rig.save("air", "4").await;
+        let run = rig.finish(working).await;
+        assert!(conflict(&["index.html"], &run).is_some());
+        rig.resolve(&run, Resolution::Apply).await;
+        assert_eq!(rig.site.read("index.html"), PAGE.replace(old, new));
+    }
+}
+
+#[tokio::test]
+async fn a_failed_result_says_what_a_review_would() {
+    let rig = Rig::new().await;
+    let run =
+        rig.run(|tree| (tree.write("index.html", "No knobs"), tree.write("package.json", "{}")).0).await;
+    assert!(run.error.unwrap().message.ends_with(" It changes package.json, which tools run or obey."));
 }

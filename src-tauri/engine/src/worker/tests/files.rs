@@ -147,3 +147,30 @@ async fn a_project_that_moves_away_is_not_made_again() {
     std::fs::rename(&moved, &rig.site.0).unwrap();
     assert_eq!(rig.resolve(&run, Resolution::Apply).await.status, Status::Applied);
 }
+
+#[tokio::test]
+async fn a_binary_file_that_begins_like_text_is_applied_byte_for_byte() {
+    for (start, end) in [("%PDF-1.7\n", "\r\n"), ("", "\r\n\0")] {
+        let rig = Rig::new().await;
+        let header = start.to_owned() + &"text\n".repeat(3000);
+        rig.site.write("file", &header);
+        rig.apply(|tree| tree.write("file", header.clone() + end)).await;
+        assert!(rig.site.read("file") == header + end);
+    }
+}
+
+#[tokio::test]
+async fn attributes_survive_and_nothing_that_a_job_does_blocks_its_own_undo() {
+    let rig = Rig::new().await;
+    let has_attributes = xattr::set(rig.site.at("index.html"), "user.tag", b"red").is_ok();
+    ["logo.svg", "Logo.svg"].into_iter().for_each(|name| rig.site.write(name, name));
+    let before = rig.site.snapshot();
+    let run = rig
+        .apply(|tree| {
+            (tree.add_knob("new"), tree.remove("Logo.svg"), tree.write("a", "a"), tree.chmod("a", 0o444)).0
+        })
+        .await;
+    rig.undo(&run.id).await.unwrap();
+    assert_eq!(rig.site.snapshot(), before);
+    assert_eq!(xattr::get(rig.site.at("index.html"), "user.tag").ok().flatten().is_some(), has_attributes);
+}

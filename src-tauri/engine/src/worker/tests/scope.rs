@@ -162,3 +162,20 @@ async fn packages_are_readable_and_workspace_packages_lead_into_the_shadow() {
     );
     assert_eq!(rig.site.read("node_modules/.vite/cache"), "cache");
 }
+
+#[tokio::test]
+async fn a_repository_around_the_project_has_its_say() {
+    let rig = Rig::new().await;
+    let repository = Folder(rig.folder.path().to_owned());
+    repository.write(".git/info/exclude", "private.txt\n");
+    repository.write(".gitignore", "/site/secrets.json\n*.log\n");
+    rig.site.write(".gitignore", "!kept.log\n");
+    ["private.txt", "secrets.json", "a.log", "kept.log"]
+        .into_iter()
+        .for_each(|name| rig.site.write(name, "1"));
+    assert_eq!(files(&rig.start().await.tree), [".gitignore", "index.html", "kept.log", "style.css"]);
+
+    // Such as a home folder that is a repository of dot-files.
+    repository.write(".gitignore", "*\n");
+    assert!(files(&rig.start().await.tree).contains(&"a.log".to_owned()));
+}

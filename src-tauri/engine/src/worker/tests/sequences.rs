@@ -14,7 +14,7 @@ type Lines = BTreeSet<String>;
 fn nothing_that_the_person_wrote_is_ever_unrecoverable() {
     const WORKERS: u64 = 4;
     let play = async |worker| {
-        let seeds: Vec<u64> = (worker..rounds(160, 100_000)).step_by(WORKERS as usize).collect();
+        let seeds: Vec<u64> = (worker..rounds(200, 100_000)).step_by(WORKERS as usize).collect();
         for seeds in seeds.chunks(200) {
             let mut rig = Rig::new().await;
             for &seed in seeds {
@@ -60,7 +60,7 @@ impl Game<'_> {
         for _ in 0..5 {
             self.edit_by_hand();
         }
-        for _ in 0..self.random.u32(6..24) {
+        for _ in 0..self.random.u32(4..16) {
             match self.random.u32(0..10) {
                 0..2 => self.edit_by_hand(),
                 2..6 => self.advance_run().await,
@@ -187,6 +187,9 @@ impl Game<'_> {
 
     /// Brings a line back as a person would: by reversing an entry whose diff shows it.
     async fn recover(&self, line: &String) {
+        if lines(&self.rig.site).contains(line) {
+            return;
+        }
         for entry in self.rig.engine.history(&self.rig.project, 999).await.unwrap() {
             if self.sides(&entry).await.iter().any(|side| side.contains(line)) {
                 for _ in 0..2 {
@@ -211,15 +214,16 @@ impl Game<'_> {
     async fn sides(&self, entry: &Entry) -> [Lines; 2] {
         let changes = changes::get(&self.rig.store, Owner::Entry(&entry.id)).await.unwrap();
         let nothing = BTreeMap::new();
-        [Overlay::before, Overlay::after].map(|side| lines_of(&side(&nothing, &changes)))
+        [Overlay::before, Overlay::after]
+            .map(|side| lines_of(|name| side(&nothing, &changes).read(&path(name)).unwrap()))
     }
 }
 
 fn lines(folder: &Folder) -> Lines {
-    lines_of(&Project::open(&folder.0).unwrap())
+    lines_of(|name| std::fs::read(folder.at(name)).ok())
 }
 
-fn lines_of(files: &dyn Files) -> Lines {
-    let text = FILES.map(|name| files.read(&path(name)).unwrap().unwrap_or_default()).concat();
+fn lines_of(read: impl Fn(&str) -> Option<Vec<u8>>) -> Lines {
+    let text = FILES.map(|name| read(name).unwrap_or_default()).concat();
     String::from_utf8(text).unwrap().lines().map(Into::into).collect()
 }

@@ -55,3 +55,27 @@ async fn the_data_folder_is_private() {
     let rig = Rig::new().await;
     assert_eq!(rig.engine.home().data.metadata().unwrap().permissions().mode() & 0o777, 0o700);
 }
+
+#[tokio::test]
+async fn a_data_folder_with_other_uses_is_respected() {
+    let folder = tempfile::tempdir().unwrap();
+    let shared = Folder(folder.path().to_owned());
+    shared.write("shadows/card.css", "mine");
+    shared.chmod("", 0o755);
+    Engine::open(Home::at(&shared.0).unwrap()).await.unwrap().gc().await.unwrap();
+    let mode = |name| shared.at(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode(""), mode("fettle.db"), shared.read("shadows/card.css")), (0o755, 0o600, "mine".into()));
+}
+
+#[tokio::test]
+async fn pruning_spares_the_next_undo_the_next_redo_and_a_fresh_failure() {
+    let rig = Rig::new().await;
+    let [kept, undone] = [rig.save("air", "2").await, rig.save("loud", "true").await];
+    rig.undo(&undone).await.unwrap();
+    let failed = rig.run(|_| {}).await;
+    std::fs::write(&rig.engine.home().settings_file, "store_limit_mb = 0").unwrap();
+    rig.engine.gc().await.unwrap();
+    rig.undo(kept).await.unwrap();
+    rig.redo(undone).await.unwrap();
+    assert_eq!(rig.engine.run(failed.id.as_str()).await.unwrap(), failed);
+}

@@ -182,3 +182,48 @@ async fn if_the_entry_cannot_be_recorded_the_files_go_back() {
         (Status::Failed, before)
     );
 }
+
+#[tokio::test]
+async fn an_undo_never_leaves_a_script_that_does_not_parse() {
+    let rig = Rig::new().await;
+    rig.site.replace("index.html", "false },", "false }");
+    let with_comma =
+        rig.apply(|tree| (tree.replace("index.html", "false }", "false },"), tree.add_knob("first")).0).await;
+    rig.apply(|tree| tree.add_knob("second")).await;
+    assert_eq!(rig.undo(&with_comma.id).await.unwrap_err().paths, [path("index.html")]);
+}
+
+#[tokio::test]
+async fn an_undo_leaves_the_fallback_that_a_later_job_relies_on() {
+    let rig = Rig::new().await;
+    rig.site.write("index.html", "<head>\n</head>\n<body>\n</body>\n");
+    let script = |name: &str| {
+        format!(
+            "<script>\ndc_set_props({{ {name}: {{ type: 'toggle', value: true }} }});\n</script>\n</{name}>"
+        )
+    };
+    let first = rig.apply(|tree| tree.replace("index.html", "</head>", &script("head"))).await;
+    rig.apply(|tree| tree.replace("index.html", "</body>", &script("body"))).await;
+    rig.undo(&first.id).await.unwrap();
+    assert_eq!(
+        (rig.value("head").await, rig.site.read("index.html").matches("dc_set_props ||=").count()),
+        (None, 1)
+    );
+}
+
+#[tokio::test]
+async fn undoing_a_job_and_then_a_save_over_its_value_gives_the_original() {
+    let rig = Rig::new().await;
+    let before = rig.site.snapshot();
+    let run = rig.apply(|tree| tree.replace("index.html", "false", "true")).await;
+    let other = rig
+        .apply(|tree| {
+            (tree.replace("index.html", "value: 1", "value: 3"), tree.replace("style.css", ": 1", ": 3")).0
+        })
+        .await;
+    let save = rig.save("air", "4").await;
+    for id in [other.id.to_string(), save.to_string(), run.id.to_string()] {
+        rig.undo(id).await.unwrap();
+    }
+    assert_eq!(rig.site.snapshot(), before);
+}
