@@ -88,7 +88,7 @@ async fn the_window_hears_of_what_happens_elsewhere() -> Outcome {
     let (other, project) = (engine(desk.folder.path()).await?, desk.window.project()?);
     let page = ProjectPath::new("index.html")?;
     let saved = vec![Notice::History, Notice::Files { reload: false, stylesheets: Vec::new() }];
-    other.set_knobs(&project, &page, vec![("air".into(), "2".into())]).await?;
+    other.set_knobs(&project, &page, vec![("air".into(), "2".into())], None).await?;
     desk.hear(saved.clone()).await?;
     other.undo(&project, None, false).await?;
     desk.hear(saved).await?;

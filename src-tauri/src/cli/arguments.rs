@@ -191,11 +191,14 @@ It exits with 0 if the job succeeds, 1 if it fails or is cancelled, and 3 if it 
 pub enum KnobsCommand {
     /// Write values into the source, as one history entry
     #[command(
-        after_help = "Examples:\n  fettle knobs set air=1.2 accent='#d9480f' grain=false headline='Hello'"
+        after_help = "Examples:\n  fettle knobs set air=1.2 accent='#d9480f' grain=false headline='Hello'\n  fettle knobs set --accent='#ffa94d' --where dark"
     )]
     Set {
         #[arg(required = true, value_name = "NAME=VALUE", value_parser = name_and_value)]
         values: Vec<(String, String)>,
+        /// For tokens: whose value to set, such as dark or 768px [default: the base value]
+        #[arg(long = "where", value_name = "THEME-OR-BREAKPOINT")]
+        scope: Option<String>,
     },
 }
 

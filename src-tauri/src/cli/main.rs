@@ -5,6 +5,7 @@ mod commands;
 mod reply;
 mod show;
 mod terminal;
+mod token_arguments;
 mod viewer;
 
 use std::process::ExitCode;
@@ -16,7 +17,7 @@ use crate::reply::Reply;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    match Arguments::try_parse() {
+    match Arguments::try_parse_from(token_arguments::as_values(std::env::args_os())) {
         Ok(Arguments { project, json, command }) => {
             commands::run(project, command, json).await.unwrap_or_else(Reply::from).deliver(json)
         }

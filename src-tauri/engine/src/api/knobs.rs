@@ -34,13 +34,15 @@ impl Engine {
         Tuning::open(&self.store, project, page, None).await?.save().await
     }
 
-    /// Takes names with values as a person types them, such as `("air", "1.2")`.
+    /// Takes names with values as a person types them, such as `("air", "1.2")`, and for tokens, the theme or
+    /// breakpoint whose values they are.
     pub async fn set_knobs(
         &self,
         project: &Project,
         page: &ProjectPath,
         values: Vec<(String, String)>,
+        scope: Option<&str>,
     ) -> Result<Option<Entry>> {
-        Tuning::open(&self.store, project, page, None).await?.set(values).await
+        Tuning::open(&self.store, project, page, None).await?.set(values, scope).await
     }
 }

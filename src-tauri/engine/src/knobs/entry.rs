@@ -44,6 +44,7 @@ pub fn read(name: &str, fields: &Value) -> Result<Found, String> {
         source: KnobSource::Declared,
         css: None,
         unsavable: None,
+        token: None,
     };
     Ok(Found { property, ..Found::new(knob) })
 }

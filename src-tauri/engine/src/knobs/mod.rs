@@ -1,18 +1,20 @@
 //! What knobs a page has, and the text that saves a value. Nothing here touches the disk.
 
 mod binding;
+mod cascade;
 mod declared;
 mod entry;
 mod fallback;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod value;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use binding::Cascade;
+pub use cascade::Cascade;
 pub use declared::FUNCTION;
 pub use fallback::with_fallback;
 use slots::Slot;
@@ -42,10 +44,17 @@ pub fn read(page: &Page, live: Option<&serde_json::Value>) -> Reading {
     reading
 }
 
+/// The same, followed by the page's design tokens. Those are the page's own, and no job adds or removes them.
+pub fn read_with_tokens(page: &Page, live: Option<&serde_json::Value>) -> Reading {
+    let mut reading = read(page, live);
+    tokens::read(page, &mut reading);
+    reading
+}
+
 /// Whether `old` differs from the page's own file in nothing but the values of the page's knobs.
 pub fn only_values_differ(page: &Page, old: &[u8]) -> bool {
     let Some(source) = page.sources.first() else { return false };
-    let reading = read(page, None);
+    let reading = read_with_tokens(page, None);
     let places = reading.knobs.iter().flat_map(|found| [&found.literal, &found.declaration]).flatten();
     let ranges: Vec<_> = places.filter(|it| it.source.path == source.path).map(|it| &it.range).collect();
     let old_slots = slots(&source.path, old);
@@ -61,6 +70,7 @@ pub fn only_values_differ(page: &Page, old: &[u8]) -> bool {
 pub struct Reading {
     pub knobs: Vec<Found>,
     pub problems: Vec<Problem>,
+    tokens: Vec<tokens::Entry>,
 }
 
 /// A knob, with the places where its value is written.
@@ -112,16 +122,22 @@ impl Found {
     pub fn writes(&self, value: &KnobValue) -> Result<Vec<SlotValue>> {
         if let Some(reason) = &self.knob.unsavable {
             let message = format!("“{}” cannot be saved. {reason}", self.knob.label);
-            return Err(
-                Error::new(ErrorCode::BadInput, message).with_paths(self.knob.file.iter().cloned().collect())
-            );
+            let error =
+                Error::new(ErrorCode::BadInput, message).with_paths(self.knob.file.iter().cloned().collect());
+            return Err(tokens::with_offer(error, &self.knob, value));
         }
         let value = check(&self.knob, value)?;
         let literal = self.literal.iter().map(|place| place.write((self.spell)(&value, place.text())));
         let declarations = self.declaration.iter().zip(&self.knob.css);
         literal
-            .chain(declarations.map(|(place, css)| place.write(value::to_css(&value, &css.unit))))
+            .chain(declarations.map(|(place, css)| place.write(self.css_text(&value, &css.unit))))
             .collect()
+    }
+
+    fn css_text(&self, value: &KnobValue, unit: &str) -> String {
+        let in_own_syntax =
+            self.knob.token.as_ref().and_then(|token| tokens::spell(&self.knob, token, value));
+        in_own_syntax.unwrap_or_else(|| value::to_css(value, unit))
     }
 
     /// Names where the knob is declared, for a sentence.

@@ -1,6 +1,7 @@
 //! Which values a knob takes, and how they are written for people and for CSS.
 
 use crate::model::{Control, Error, ErrorCode, Knob, KnobValue, Result, one_line};
+use crate::page::color::Color;
 use crate::page::css;
 
 const LONGEST_TEXT: usize = 10_000;
@@ -8,8 +9,15 @@ const LONGEST_TEXT: usize = 10_000;
 /// The value as it would be saved, or a refusal that says what is allowed.
 pub fn check(knob: &Knob, value: &KnobValue) -> Result<KnobValue> {
     let refusal = |reason: String| Error::new(ErrorCode::BadInput, format!("“{}” {reason}.", knob.name));
-    if !fits(&knob.control, value) {
-        let reason = format!("takes {}, not {}", allowed(&knob.control), quoted(value));
+    let wanted = match (&knob.token, &knob.control) {
+        (Some(token), Control::Color) => super::tokens::wanted_color(token, value),
+        (Some(_), Control::Slider { .. }) if !fits(&knob.control, value) => {
+            Some(allowed(&knob.control) + knob.unit.as_deref().unwrap_or_default())
+        }
+        _ => (!fits(&knob.control, value)).then(|| allowed(&knob.control)),
+    };
+    if let Some(wanted) = wanted {
+        let reason = format!("takes {wanted}, not {}", quoted(value));
         return Err(refusal(reason).with_fix("Choose a value that it takes."));
     }
     match value {
@@ -17,6 +25,10 @@ pub fn check(knob: &Knob, value: &KnobValue) -> Result<KnobValue> {
             format!("is written into a stylesheet, where {} is not one whole value", quoted(value)),
         )
         .with_fix("Close its quotes and brackets, and leave out ; ! </ and comments.")),
+        // A token that is left empty would no longer be a knob.
+        KnobValue::Text(text) if knob.token.is_some() && text.trim().is_empty() => {
+            Err(refusal("cannot be empty".to_owned()).with_fix("Give it a value, such as none."))
+        }
         // CSS does not keep the space around a value.
         KnobValue::Text(text) if knob.css.is_some() && knob.control == Control::Text => {
             Ok(KnobValue::Text(text.trim().to_owned()))
@@ -46,7 +58,9 @@ pub fn parse(knob: &Knob, text: &str) -> Result<KnobValue> {
 /// Whether two values give the same look, as `#FFF` and `#ffffff` do.
 pub fn is_same(control: &Control, a: &KnobValue, b: &KnobValue) -> bool {
     match (control, a, b) {
-        (Control::Color, KnobValue::Text(a), KnobValue::Text(b)) => color(a) == color(b),
+        (Control::Color, KnobValue::Text(a), KnobValue::Text(b)) => {
+            a == b || Color::read(a).zip(Color::read(b)).is_some_and(|(a, b)| a.rgba() == b.rgba())
+        }
         _ => a == b,
     }
 }

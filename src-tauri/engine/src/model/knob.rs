@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, ProjectPath};
+use super::{Error, ProjectPath, Token};
 
 /// A control that a page offers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -22,6 +22,8 @@ pub struct Knob {
     pub css: Option<CssBinding>,
     /// Why Save cannot write it, such as a computed default; `None` where it can.
     pub unsavable: Option<String>,
+    /// Only for a design token.
+    pub token: Option<Token>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -47,6 +49,8 @@ pub enum KnobValue {
 pub enum KnobSource {
     /// By a call of `dc_set_props`.
     Declared,
+    /// As a custom property of the page's own stylesheets.
+    Token,
 }
 
 /// The one declaration of a custom property that a knob drives.

@@ -11,6 +11,7 @@ mod path;
 mod run;
 mod runner;
 mod step;
+mod token;
 mod window;
 
 pub use change::*;
@@ -24,6 +25,7 @@ pub use path::*;
 pub use run::*;
 pub use runner::*;
 pub use step::*;
+pub use token::*;
 pub use window::*;
 
 /// Milliseconds since the Unix epoch.

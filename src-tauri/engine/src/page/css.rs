@@ -13,8 +13,7 @@ use super::source::{Block, Link, Role};
 pub struct Sheet {
     /// Of custom properties only, in order.
     pub declarations: Vec<Declaration>,
-    /// The custom properties that ordinary declarations and style queries read.
-    pub reads: Vec<String>,
+    pub reads: Vec<Read>,
     pub urls: Vec<String>,
     imports: Vec<Link>,
 }
@@ -29,8 +28,24 @@ pub struct Declaration {
     pub selectors: Vec<String>,
     /// The at-rules around it, outermost first.
     pub conditions: Vec<String>,
-    /// The custom properties that its value reads.
-    pub reads: Vec<String>,
+}
+
+/// One place where a custom property is read.
+pub struct Read {
+    pub property: String,
+    /// The property whose value reads it, which may be a custom one too. Empty for a style query.
+    pub by: String,
+    /// The innermost selector around it.
+    pub selector: String,
+    /// The function that its `var()` stands in, such as `hsl`, in lower case.
+    pub inside: Option<String>,
+}
+
+impl Read {
+    /// Whether an ordinary property takes it as it is.
+    pub fn is_plain_use(&self) -> bool {
+        self.inside.is_none() && !self.by.starts_with("--")
+    }
 }
 
 impl Sheet {
@@ -73,6 +88,23 @@ pub fn is_whole_value(text: &str) -> bool {
         && Parser::new(text).expect_no_error_token().is_ok()
 }
 
+/// The custom property that a value only passes on, as `var(--ink)` and `hsl(var(--ink))` do.
+pub fn alias(value: &str) -> Option<String> {
+    fn read(input: &mut Parser, may_wrap: bool) -> Parsed<String> {
+        let function = input.expect_function()?.to_ascii_lowercase();
+        input.parse_nested_block(|inner| match function.as_str() {
+            "var" => {
+                let property = inner.expect_ident()?.to_string();
+                while inner.next().is_ok() {}
+                Ok(property)
+            }
+            "rgb" | "rgba" | "hsl" | "hsla" | "oklch" if may_wrap => read(inner, false),
+            _ => Err(ParseError::unexpected_token()),
+        })
+    }
+    Parser::new(value).parse_entirely(|input| read(input, true)).ok()
+}
+
 /// Splits `1.5rem` into its number and its unit.
 pub fn dimension(text: &str) -> Option<(f64, &str)> {
     let digits = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '%');
@@ -86,6 +118,15 @@ struct Reader {
     offset: usize,
     selectors: Vec<String>,
     conditions: Vec<String>,
+}
+
+impl Reader {
+    fn note_reads(&mut self, reads: Vec<(String, Option<String>)>, by: &str) {
+        for (property, inside) in reads {
+            let selector = self.selectors.last().cloned().unwrap_or_default();
+            self.sheet.reads.push(Read { property, by: by.to_owned(), selector, inside });
+        }
+    }
 }
 
 type Parsed<T> = Result<T, ParseError<()>>;
@@ -104,14 +145,13 @@ impl<'i> DeclarationParser<'i> for Reader {
                 is_important: contents.is_important,
                 selectors: self.selectors.clone(),
                 conditions: self.conditions.clone(),
-                reads: contents.reads,
             });
         } else if contents.has_rule {
             // It was a nested rule such as `a:hover { … }`, and is read again as one.
             return Err(ParseError::unexpected_token());
-        } else {
-            self.sheet.reads.append(&mut contents.reads);
         }
+        let by = if name.starts_with("--") { name.to_string() } else { name.to_ascii_lowercase() };
+        self.note_reads(contents.reads, &by);
         self.sheet.urls.append(&mut contents.urls);
         Ok(())
     }
@@ -147,7 +187,7 @@ impl<'i> AtRuleParser<'i> for Reader {
         if let Some(url) = import {
             self.sheet.imports.push(Link { url, role: Role::Code, conditions: import_conditions(&prelude) });
         } else if name == "container" {
-            self.sheet.reads.append(&mut contents.reads);
+            self.note_reads(contents.reads, "");
         }
         Ok(format!("@{name} {prelude}").trim_end().to_owned())
     }
@@ -184,7 +224,10 @@ fn import_conditions(prelude: &str) -> Vec<String> {
 /// What a value or a prelude holds.
 #[derive(Default)]
 struct Contents {
-    reads: Vec<String>,
+    /// Each custom property, and the function around its `var()`.
+    reads: Vec<(String, Option<String>)>,
+    /// The functions that are open, outermost first.
+    functions: Vec<String>,
     urls: Vec<String>,
     is_important: bool,
     has_rule: bool,
@@ -200,6 +243,7 @@ impl Contents {
         loop {
             self.is_important |= input.try_parse(parse_important).is_ok();
             let Ok(token) = input.next() else { return start..end };
+            let depth = self.functions.len();
             let inner_takes_urls = match token {
                 Token::Function(name) => {
                     Some(name.eq_ignore_ascii_case("url") || name.ends_with("image-set"))
@@ -208,7 +252,11 @@ impl Contents {
                 _ => None,
             };
             match token {
-                Token::Ident(name) if name.starts_with("--") => self.reads.push(name.to_string()),
+                Token::Ident(name) if name.starts_with("--") => {
+                    let inside = self.functions.iter().rfind(|function| *function != "var");
+                    self.reads.push((name.to_string(), inside.cloned()));
+                }
+                Token::Function(name) => self.functions.push(name.to_ascii_lowercase()),
                 Token::UnquotedUrl(url) => self.urls.push(url.to_string()),
                 Token::QuotedString(url) if takes_urls => self.urls.push(url.to_string()),
                 Token::CurlyBracketBlock => {
@@ -220,6 +268,7 @@ impl Contents {
             if let Some(takes_urls) = inner_takes_urls {
                 let _ = input.parse_nested_block(|inner| Parsed::Ok(self.read(inner, takes_urls)));
             }
+            self.functions.truncate(depth);
             end = input.position().byte_index();
         }
     }

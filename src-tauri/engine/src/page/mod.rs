@@ -5,6 +5,7 @@ pub mod color;
 pub mod css;
 mod html;
 mod links;
+pub mod origin;
 pub mod script;
 mod source;
 #[cfg(test)]

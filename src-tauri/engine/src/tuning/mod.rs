@@ -5,11 +5,13 @@ mod tests;
 
 use crate::knobs::{self, Found, Reading};
 use crate::model::{Entry, Error, ErrorCode, Knob, KnobValue, PageKnobs, ProjectPath, Result, one_line};
-use crate::page::Page;
+use crate::page::{Page, origin};
 use crate::project::Project;
 use crate::store::Store;
 use crate::store::drafts::{self, Draft};
 use crate::{history, os};
+
+const MOST_NAMES_SHOWN: usize = 20;
 
 /// A page's knobs and drafts as they stand at one moment, and the one thing that is then done with them.
 pub struct Tuning<'a> {
@@ -90,12 +92,12 @@ impl<'a> Tuning<'a> {
         }
     }
 
-    /// Saves values as a person types them: all of them, or none.
-    pub async fn set(self, typed: Vec<(String, String)>) -> Result<Option<Entry>> {
+    /// Saves values as a person types them: all of them, or none. `scope` names a theme or a breakpoint.
+    pub async fn set(self, typed: Vec<(String, String)>, scope: Option<&str>) -> Result<Option<Entry>> {
         let mut values: Vec<(&Found, KnobValue)> = Vec::new();
         for (name, text) in typed {
-            let found = self.reading.find(&name).ok_or_else(|| self.unknown(&name))?;
-            values.retain(|(earlier, _)| earlier.knob.name != name);
+            let found = self.reading.meant(&name, scope)?.ok_or_else(|| self.unknown(&name))?;
+            values.retain(|(earlier, _)| earlier.knob.name != found.knob.name);
             values.push((found, knobs::parse(&found.knob, &text)?));
         }
         self.write(values).await
@@ -156,6 +158,9 @@ impl<'a> Tuning<'a> {
         let fix = match self.reading.problems.iter().find(|problem| problem.knob.is_none()) {
             Some(problem) => problem.to_error().message,
             None if names.is_empty() => "It has none yet. Ask for some with `fettle tweak`.".to_owned(),
+            None if names.len() > MOST_NAMES_SHOWN => {
+                format!("List its {} knobs with `fettle knobs`.", names.len())
+            }
             None => format!("Its knobs are: {}.", names.join(", ")),
         };
         Error::new(ErrorCode::NotFound, format!("{} declares no knob “{name}”.", self.page)).with_fix(fix)
@@ -169,17 +174,46 @@ fn read(
     live: Option<&serde_json::Value>,
 ) -> Result<(Vec<ProjectPath>, Reading)> {
     let page = Page::read(project, path)?;
-    let mut reading = knobs::read(&page, live);
-    for found in &mut reading.knobs {
+    let mut reading = knobs::read_with_tokens(&page, live);
+    protect_generated_tokens(project, &page, &mut reading);
+    for found in reading.knobs.iter_mut().filter(|found| found.knob.token.is_none()) {
         let files = found.knob.file.iter().chain(found.knob.css.as_ref().map(|css| &css.file));
         if let Some(file) = files.map(|file| real_path(project, file)).find(|file| project.is_generated(file))
         {
-            found.forbid_saving(format!(
-                "{file} is generated, so the next build or install would erase the change. Make it in the source."
-            ));
+            found.forbid_saving(generated(&file));
         }
     }
     Ok((page.sources.iter().map(|source| source.path.clone()).collect(), reading))
+}
+
+/// A declared knob was put in its file on purpose. A token was not, so its file is judged by more signs.
+fn protect_generated_tokens(project: &Project, page: &Page, reading: &mut Reading) {
+    for source in &page.sources {
+        let in_file =
+            |found: &&mut Found| found.knob.token.is_some() && found.knob.file.as_ref() == Some(&source.path);
+        let tokens: Vec<&mut Found> = reading.knobs.iter_mut().filter(in_file).collect();
+        if tokens.is_empty() {
+            continue;
+        }
+        let file = real_path(project, &source.path);
+        let reason = if origin::is_library(source) {
+            format!("{file} belongs to a package, so its next update would erase the change.")
+        } else if project.is_generated(&file) || origin::is_compiled(source, project) {
+            generated(&file)
+        } else {
+            continue;
+        };
+        for found in tokens {
+            found.forbid_saving(reason.clone());
+            found.knob.token.iter_mut().for_each(|token| token.is_generated = true);
+        }
+    }
+}
+
+fn generated(file: &ProjectPath) -> String {
+    format!(
+        "{file} is generated, so the next build or install would erase the change. Make it in the source."
+    )
 }
 
 /// Where a file is a link, Save writes what it leads to.
@@ -188,7 +222,11 @@ fn real_path(project: &Project, path: &ProjectPath) -> ProjectPath {
 }
 
 fn title(values: &[(&Found, KnobValue)]) -> String {
-    let label = |found: &Found| one_line(&found.knob.label, 40);
+    let label = |Found { knob, .. }: &Found| match knob.token.as_ref().and_then(|token| token.scope.as_ref())
+    {
+        Some(scope) => format!("{} ({})", one_line(&knob.label, 40), one_line(scope, 40)),
+        None => one_line(&knob.label, 40),
+    };
     let setting = |(found, value): &(&Found, KnobValue)| {
         format!("{} to {}", label(found), knobs::describe(&found.knob, value))
     };

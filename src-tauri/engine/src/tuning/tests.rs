@@ -50,7 +50,7 @@ impl Bench {
     async fn set(&self, values: &[(&str, &str)]) -> Result<Option<Entry>> {
         self.tuning()
             .await
-            .set(values.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect())
+            .set(values.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect(), None)
             .await
     }
 

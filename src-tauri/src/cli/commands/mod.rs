@@ -67,7 +67,9 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
             let page = &engine.page(project, page.page.as_deref()).await?;
             match command {
                 None => knobs::list(engine, project, page).await,
-                Some(KnobsCommand::Set { values }) => knobs::set(engine, project, page, values).await,
+                Some(KnobsCommand::Set { values, scope }) => {
+                    knobs::set(engine, project, page, values, scope.as_deref()).await
+                }
             }
         }
         Command::History { id: None } => history::list(engine, &project().await?).await,

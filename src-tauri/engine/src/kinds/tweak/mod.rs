@@ -8,7 +8,9 @@ mod validate;
 pub use prompt::prompt;
 pub use validate::validate;
 
-use crate::model::{Error, ErrorCode, ProjectPath, Result, RunSpec, one_line};
+use crate::knobs;
+use crate::model::{Error, ErrorCode, Knob, ProjectPath, Result, RunSpec, one_line};
+use crate::page::{Page, has_word};
 
 pub fn title(spec: &RunSpec) -> String {
     match (request(spec), &spec.page) {
@@ -21,6 +23,15 @@ pub fn title(spec: &RunSpec) -> String {
 /// `None` for Ideas.
 fn request(spec: &RunSpec) -> Option<&str> {
     filled(&spec.request)
+}
+
+/// Such a request may be to change the token itself, which takes no knob.
+fn names_a_token(request: &str, page: &Page) -> bool {
+    let is_named = |knob: &Knob| {
+        knob.token.is_some() && knob.css.as_ref().is_some_and(|css| has_word(request, &css.property))
+    };
+    request.contains("--")
+        && knobs::read_with_tokens(page, None).knobs.iter().any(|found| is_named(&found.knob))
 }
 
 fn filled(text: &Option<String>) -> Option<&str> {

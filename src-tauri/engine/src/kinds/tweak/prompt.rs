@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{filled, page_path, request};
+use super::{filled, names_a_token, page_path, request};
 use crate::knobs::{self, Found};
-use crate::model::{Error, ErrorCode, Files, ProjectPath, Prompt, Result, RunSpec};
-use crate::page::{Language, Page, Source};
+use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
+use crate::page::{Language, Page, Source, origin};
 
 const MOST_FILES_LISTED: usize = 40;
 
@@ -28,6 +28,9 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
         Some(request) => format!("{}\n{}", include_str!("described.md"), fenced(request)),
         None => include_str!("ideas.md").trim_end().to_owned(),
     }];
+    if request(spec).is_some_and(|request| names_a_token(request, &page)) {
+        sections.push(include_str!("token.md").trim_end().to_owned());
+    }
     if let Some(guidance) = filled(&spec.guidance) {
         sections.push(format!(
             "## The designer's guidance\n\nFollow it within the rules.\n\n{}",
@@ -51,12 +54,11 @@ fn files_section(page: &Page, files: &dyn Files) -> String {
 
 fn file_line(source: &Source, files: &dyn Files) -> String {
     let (size, lines) = (source.text.len(), source.text.lines().count().max(1));
-    let is_library = |part: &str| matches!(part, "vendor" | "vendors" | "node_modules" | "bower_components");
-    let caution = if source.path.as_str().split('/').any(is_library) || source.path.name().contains(".min.") {
+    let caution = if origin::is_library(source) || source.path.name().contains(".min.") {
         "; a library or minified: do not edit"
     } else if !source.is_utf8 {
         "; not UTF-8: do not edit"
-    } else if source.text.contains("# sourceMappingURL=") || has_sass_source(&source.path, files) {
+    } else if origin::is_compiled(source, files) {
         "; compiled: do not edit"
     } else if size > 60_000 || (size > 10_000 && size / lines > 500) {
         "; large: search it, do not read it whole"
@@ -64,14 +66,6 @@ fn file_line(source: &Source, files: &dyn Files) -> String {
         ""
     };
     format!("{} ({} KB{caution})", source.path, size.div_ceil(1000))
-}
-
-/// Templates often ship `css/main.css` with `scss/main.scss` and no source map. Compiling it would erase an edit.
-fn has_sass_source(stylesheet: &ProjectPath, files: &dyn Files) -> bool {
-    let Some(stem) = stylesheet.as_str().strip_suffix(".css") else { return false };
-    let sources =
-        ["css/", "scss/", "sass/"].map(|folder| ProjectPath::new(stem.replace("css/", folder) + ".scss"));
-    sources.into_iter().flatten().any(|source| matches!(files.read(&source), Ok(Some(_))))
 }
 
 fn knobs_section(page: &Page) -> String {

@@ -45,6 +45,20 @@ fn a_good_result_is_accepted_whatever_was_wrong_before() {
 }
 
 #[test]
+fn tokens_are_not_existing_knobs_but_a_request_may_be_to_set_one() {
+    let before = site(&[("index.html", "<link rel=stylesheet href=a.css>"), ("a.css", INK_CSS)]);
+    assert!(kinds::prompt(&spec(IDEAS), &before).unwrap().user.ends_with("already has\n\nNone.\n"));
+    assert_eq!(judge(IDEAS, &before, &page(INK, INK_CSS, ""), &[]).unwrap().added_knobs, ["ink"]);
+
+    let request = Some("Set --ink to #000 at its source");
+    let mut after = before.clone();
+    after.insert(path("a.scss"), b"$ink: #000;".into());
+    assert!(kinds::prompt(&spec(request), &before).unwrap().user.contains("names a design token"));
+    assert!(judge(request, &before, &after, &[]).unwrap().added_knobs.is_empty());
+    assert_eq!(judge(DESCRIBED, &before, &after, &[]).err().unwrap().code, ErrorCode::InvalidResult);
+}
+
+#[test]
 fn a_property_may_be_used_by_an_attribute_or_a_script() {
     for usage in ["<svg fill='var(--ink)'/>", "<script>style.getPropertyValue('--ink')</script>"] {
         judge(IDEAS, &with_air(), &with_both(INK, ":root { --ink: #fff }", usage), &[]).unwrap();

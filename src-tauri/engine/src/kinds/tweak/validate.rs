@@ -1,6 +1,6 @@
 //! Whether a tweak's result may be applied. Only what the result makes worse counts against it.
 
-use super::{page_path, request};
+use super::{names_a_token, page_path, request};
 use crate::kinds::{Accepted, Candidate};
 use crate::knobs::{self, Cascade, FUNCTION, Found, Problem, Reading};
 use crate::model::{Error, ErrorCode, Files, ProjectPath, Result, RunSpec, name_paths};
@@ -28,7 +28,8 @@ pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
         findings.extend(lost_or_repeated(&before.reading, &after.reading));
     }
     let added: Vec<&Found> = after.beyond(&before).collect();
-    if findings.is_empty() && after.reading.knobs.is_empty() {
+    let is_about_a_token = request(spec).is_some_and(|request| names_a_token(request, &before.page));
+    if findings.is_empty() && after.reading.knobs.is_empty() && !is_about_a_token {
         findings.push(format!(
             "It declares no knobs: neither {path} nor a changed file calls {FUNCTION} with any."
         ));

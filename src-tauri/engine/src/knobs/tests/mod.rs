@@ -1,5 +1,6 @@
 mod reading;
 mod saving;
+mod tokens;
 
 use super::*;
 use crate::page::tests::{Site, path, site};
@@ -27,15 +28,19 @@ fn messages(reading: &Reading) -> Vec<String> {
     reading.problems.iter().map(|problem| problem.to_error().message).collect()
 }
 
-/// Writes by slot, as history does.
 fn save(files: &Site, page: &str, name: &str, value: &KnobValue) -> Result<Site> {
+    Ok(write(files, read_at(files, page).find(name).unwrap().writes(value)?))
+}
+
+/// Writes by slot, as history does.
+fn write(files: &Site, writes: Vec<SlotValue>) -> Site {
     let mut saved = files.clone();
-    for write in read_at(files, page).find(name).unwrap().writes(value)? {
+    for write in writes {
         let bytes = saved.get_mut(&write.path).unwrap();
         let slot = slots(&write.path, bytes).into_iter().find(|slot| slot.key == write.slot).unwrap();
         *bytes = splice(bytes, vec![(slot.range, write.text.as_bytes())]);
     }
-    Ok(saved)
+    saved
 }
 
 fn text(text: &str) -> KnobValue {

@@ -20,7 +20,12 @@ impl Color {
     /// Channels that wait for a function around them, such as `222 47% 11%` or `13, 110, 253`. Any three small
     /// numbers pass, so the caller must have a reason to expect a colour.
     pub fn read_bare(text: &str) -> Option<Self> {
-        Self::read_inside(notation::likely_function(text)?, text)
+        Self::read_inside(Self::likely_function(text)?, text)
+    }
+
+    /// The function that bare channels are most likely meant for.
+    pub fn likely_function(text: &str) -> Option<&'static str> {
+        notation::likely_function(text)
     }
 
     /// Bare channels that are known to go into `function`.

@@ -127,7 +127,7 @@ impl Rig {
 
     async fn save(&self, name: &str, value: &str) -> EntryId {
         let values = vec![(name.into(), value.into())];
-        self.engine.set_knobs(&self.project, &path("index.html"), values).await.unwrap().unwrap().id
+        self.engine.set_knobs(&self.project, &path("index.html"), values, None).await.unwrap().unwrap().id
     }
 
     async fn value(&self, name: &str) -> Option<String> {
