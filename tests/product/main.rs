@@ -4,6 +4,7 @@ mod command_line;
 mod runners;
 mod safety;
 mod terminal;
+mod tokens;
 mod tray;
 mod window_decisions;
 mod window_jobs;

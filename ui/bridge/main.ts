@@ -6,6 +6,7 @@ import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
+import { reachWatcher } from "./reach/watch";
 import { scrollKeeper } from "./scroll";
 import { swapStylesheets } from "./stylesheets";
 
@@ -22,6 +23,7 @@ function start() {
     // A small page can finish loading first, and then the window's request for a report went unheard.
     if (props.hasDeclarations() || document.readyState === "complete") report();
   });
+  const measure = reachWatcher((reaches) => send({ type: "measured", reaches }));
   let typedInto: EventTarget | undefined;
 
   // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
@@ -47,14 +49,17 @@ function start() {
   function receive(message: ToPage) {
     switch (message.type) {
       case "set":
-        for (const { name, value, css: binding } of message.settings) {
-          if (binding) css.drive(name, binding, value, props.isDefault(name, value));
+        for (const { name, value, css: binding, isSavedToken } of message.settings) {
+          if (binding && isSavedToken) css.restore(name, binding, String(value));
+          else if (binding) css.drive(name, binding, value, props.isDefault(name, value));
           else css.release(name);
           props.set(name, value);
         }
         return;
       case "swap":
         return swapStylesheets(message.stylesheets, css.driveAgain);
+      case "measure":
+        return measure(message.tokens);
       case "reload":
         if (message.unlessTyping && focusedTextField() === typedInto) return send({ type: "typing" });
         send({ type: "reloading", offsets: scroll.read() });

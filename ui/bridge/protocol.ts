@@ -9,7 +9,11 @@ export const GREETING = "fettle:hello";
 /** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
 const DECLARATIONS_LIMIT = 2_000_000;
 
-export type Setting = { name: string; value: KnobValue; css: CssBinding | null };
+export type Setting = { name: string; value: KnobValue; css: CssBinding | null; isSavedToken?: boolean };
+
+export type TokenQuery = { name: string; css: CssBinding; shorthands: [string, string][] };
+/** How much of the page a token's declaration affects, and whether it is the one that the page goes by. */
+export type Reach = { name: string; weight: number; isInEffect: boolean };
 
 /** How far one element is scrolled. The empty selector stands for the page itself. */
 export type ScrollOffset = { selector: string; left: number; top: number };
@@ -19,6 +23,7 @@ export type ToPage =
   | { type: "swap"; stylesheets: string[] }
   | { type: "reload"; unlessTyping: boolean }
   | { type: "scroll"; offsets: ScrollOffset[] }
+  | { type: "measure"; tokens: TokenQuery[] }
   | { type: "report" };
 
 export type FromPage =
@@ -27,6 +32,7 @@ export type FromPage =
   | { type: "declared"; json: string }
   | { type: "reloading"; offsets: ScrollOffset[] }
   | { type: "typing" }
+  | { type: "measured"; reaches: Reach[] }
   | { type: "link"; address: string }
   | { type: "shortcut"; shortcut: Shortcut };
 
@@ -37,6 +43,8 @@ export function isToPage(data: unknown): data is ToPage {
       return isListOf(data.settings, isSetting);
     case "swap":
       return isListOf(data.stylesheets, isText);
+    case "measure":
+      return isListOf(data.tokens, isTokenQuery);
     case "reload":
       return typeof data.unlessTyping === "boolean";
     case "scroll":
@@ -57,6 +65,8 @@ export function isFromPage(data: unknown): data is FromPage {
       return isListOf(data.offsets, isScrollOffset);
     case "link":
       return isText(data.address);
+    case "measured":
+      return isListOf(data.reaches, isReach);
     case "shortcut":
       return SHORTCUTS.some((shortcut) => shortcut === data.shortcut);
     default:
@@ -74,6 +84,20 @@ function isSetting(data: unknown): boolean {
     isText(data.name) &&
     ["boolean", "number", "string"].includes(typeof data.value) &&
     (data.css === null || isBinding(data.css))
+  );
+}
+
+function isTokenQuery(data: unknown): boolean {
+  const isPair = (pair: unknown) => isListOf(pair, isText);
+  return isRecord(data) && isText(data.name) && isBinding(data.css) && isListOf(data.shorthands, isPair);
+}
+
+function isReach(data: unknown): boolean {
+  return (
+    isRecord(data) &&
+    isText(data.name) &&
+    Number.isFinite(data.weight) &&
+    typeof data.isInEffect === "boolean"
   );
 }
 

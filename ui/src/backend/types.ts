@@ -117,9 +117,13 @@ file: ProjectPath | null, source: KnobSource, css: CssBinding | null,
 /**
  * Why Save cannot write it, such as a computed default; `None` where it can.
  */
-unsavable: string | null, } & ({ "type": "slider", min: number, max: number, step: number, } | { "type": "select", options: Array<string>, } | { "type": "color" } | { "type": "toggle" } | { "type": "text" });
+unsavable: string | null, 
+/**
+ * Only for a design token.
+ */
+token: Token | null, } & ({ "type": "slider", min: number, max: number, step: number, } | { "type": "select", options: Array<string>, } | { "type": "color" } | { "type": "toggle" } | { "type": "text" });
 
-export type KnobSource = "declared";
+export type KnobSource = "declared" | "token";
 
 export type KnobValue = boolean | number | string;
 
@@ -329,6 +333,40 @@ export type StepQuery = { from: number, limit: number,
 changed_after: number, };
 
 export type StepStatus = "running" | "done" | "failed" | "stopped";
+
+/**
+ * What sets a token's knob apart. There is one knob for each theme or breakpoint that declares the property.
+ */
+export type Token = { 
+/**
+ * The theme or breakpoint, such as `dark` or `from 768px`. `None` for the base value.
+ */
+where: string | null, 
+/**
+ * The value as the stylesheet has it. A colour knob's own value is hex, whatever this is.
+ */
+text: string, 
+/**
+ * For bare channels such as `222 47% 11%`, the colour function that they go into.
+ */
+channels_of: string | null, 
+/**
+ * The properties that only pass this one on.
+ */
+aliases: Array<string>, 
+/**
+ * Whether anything in the page's files reads it.
+ */
+is_used: boolean, 
+/**
+ * Its stylesheet is a build's or a package's, so a change belongs in the source.
+ */
+is_generated: boolean, 
+/**
+ * The selector and the property of shorthands that read it. A browser no longer tells what such a
+ * shorthand reads once its rule overrides a part of it.
+ */
+shorthands: Array<[string, string]>, };
 
 export type ToolKind = "read" | "search" | "edit" | "write" | "command" | "other";
 

@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { Shortcut } from "../../bridge/keys";
-import type { FromPage, ScrollOffset, Setting } from "../../bridge/protocol";
+import type { FromPage, Reach, ScrollOffset, Setting, ToPage } from "../../bridge/protocol";
 import { backend } from "../backend/commands";
 import type { ProjectPath } from "../backend/types";
 import { useProject } from "../projects/store";
@@ -25,6 +25,7 @@ type PreviewState = {
 export type PreviewListener = {
   onArrived: (page: ProjectPath) => void;
   onDeclared: (json: string) => void;
+  onMeasured: (reaches: Reach[]) => void;
   onShortcut: (shortcut: Shortcut) => void;
 };
 
@@ -70,6 +71,10 @@ export function setInPage(settings: Setting[]) {
   attached?.line.send({ type: "set", settings });
 }
 
+export function sendToPage(message: ToPage) {
+  attached?.line.send(message);
+}
+
 export function reloadPage() {
   const { page, isAstray } = usePreview.getState();
   if (page && (isAstray || transit !== "none")) goToPage(page);
@@ -105,6 +110,8 @@ function receive(message: FromPage, listener: PreviewListener) {
       return;
     case "typing":
       return usePreview.setState({ isReloadOffered: true });
+    case "measured":
+      return listener.onMeasured(message.reaches);
     case "link":
       // A page must not open the browser by itself, only in answer to the person's click.
       if (navigator.userActivation.isActive) backend.openInBrowser(message.address).catch(showError);

@@ -1,10 +1,13 @@
 import { SlidersHorizontal } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { Empty } from "../design/Empty";
 import { ProblemNote } from "../design/Problem";
 import { byGroup } from "./groups";
 import { KnobRow } from "./KnobRow";
 import { markFresh, settle, useTweaks } from "./store";
+import { useTokens } from "./tokens/store";
+import { TokenList } from "./tokens/TokenList";
+import { isToken } from "./tokens/text";
 import "./KnobList.css";
 
 const HIGHLIGHT_MS = 3000;
@@ -13,6 +16,8 @@ export function KnobList() {
   const knobs = useTweaks((state) => state.knobs);
   const problems = useTweaks((state) => state.problems);
   const fresh = useTweaks((state) => state.fresh);
+  const measures = useTokens((state) => state.measures);
+  const tokens = useMemo(() => knobs?.filter(isToken) ?? [], [knobs]);
   const list = useRef<HTMLDivElement>(null);
   const hasFresh = knobs?.some((knob) => fresh.includes(knob.name));
 
@@ -26,6 +31,8 @@ export function KnobList() {
   }, [hasFresh, fresh]);
 
   if (!knobs) return null;
+  const declared = knobs.filter((knob) => !isToken(knob));
+  const hasTokens = tokens.some(({ name }) => measures?.effects.has(name) ?? true);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: It only notices that a control inside was let go.
     <div
@@ -36,12 +43,12 @@ export function KnobList() {
       onClick={settle}
       onBlur={settle}
     >
-      {knobs.length === 0 && problems.length === 0 && (
+      {declared.length === 0 && !hasTokens && problems.length === 0 && (
         <Empty icon={SlidersHorizontal} title="No knobs on this page yet">
           Press Ideas for a few to play with, or describe what you would like to adjust.
         </Empty>
       )}
-      {byGroup(knobs).map(([group, members]) => (
+      {byGroup(declared).map(([group, members]) => (
         <section key={group} className="knob-group" aria-label={group || undefined}>
           {group && <h2 className="overline truncated">{group}</h2>}
           {members.map((knob) => (
@@ -52,6 +59,7 @@ export function KnobList() {
       {[...new Map(problems.map((problem) => [problem.message, problem]))].map(([message, problem]) => (
         <ProblemNote key={message} error={problem} tone="warning" />
       ))}
+      {hasTokens && measures && <TokenList knobs={tokens} measures={measures} />}
     </div>
   );
 }

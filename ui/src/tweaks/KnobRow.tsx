@@ -1,5 +1,5 @@
 import { RotateCcw } from "lucide-react";
-import { memo, useId } from "react";
+import { memo, type ReactNode, useId } from "react";
 import type { Knob, KnobValue } from "../backend/types";
 import { Button } from "../design/Button";
 import { Switch } from "../design/Switch";
@@ -8,10 +8,20 @@ import { ColorControl } from "./controls/ColorControl";
 import { SelectControl } from "./controls/SelectControl";
 import { SliderControl } from "./controls/SliderControl";
 import { turn, useTweaks } from "./store";
+import { isToken, takesAlpha } from "./tokens/text";
 import "./KnobRow.css";
 
+type KnobRowProps = {
+  knob: Knob;
+  isFresh: boolean;
+  /** What follows the label. */
+  beside?: ReactNode;
+  /** What stands below the control, in place of why it cannot be saved. */
+  note?: ReactNode;
+};
+
 /** Each row follows its own draft, so a moving knob renders no other. */
-export const KnobRow = memo(function KnobRow({ knob, isFresh }: { knob: Knob; isFresh: boolean }) {
+export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note }: KnobRowProps) {
   const draft = useTweaks((state) => state.drafts.get(knob.name));
   const id = useId();
   const isChanged = draft !== undefined;
@@ -25,9 +35,14 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh }: { knob: Knob; is
   return (
     <div className="knob" data-changed={isChanged || undefined} data-fresh={isFresh || undefined}>
       <div className="knob-name">
-        <label htmlFor={id} className="truncated" title={knob.label}>
+        <label
+          htmlFor={id}
+          className="truncated"
+          title={isToken(knob) ? [knob.css.property, ...knob.token.aliases].join("\n") : knob.label}
+        >
           {knob.label}
         </label>
+        {beside}
         {isChanged && (
           <Button
             className="knob-reset icon-button"
@@ -40,7 +55,8 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh }: { knob: Knob; is
         )}
       </div>
       <Control id={id} knob={knob} value={draft ?? knob.value} />
-      {knob.unsavable && (
+      {note}
+      {!note && knob.unsavable && (
         <p className="knob-note">
           <span className="strong">Preview only.</span> {knob.unsavable}
         </p>
@@ -58,7 +74,14 @@ function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue
     case "select":
       return <SelectControl {...shared} options={knob.options} value={String(value)} />;
     case "color":
-      return <ColorControl {...shared} value={String(value)} saved={String(knob.value)} />;
+      return (
+        <ColorControl
+          {...shared}
+          value={String(value)}
+          saved={String(knob.value)}
+          isOpaque={isToken(knob) && !takesAlpha(knob.token)}
+        />
+      );
     case "toggle":
       return <Switch id={id} isOn={value === true} onChange={onChange} />;
     case "text":

@@ -9,6 +9,7 @@ import { setInPage } from "../canvas/store";
 import { count } from "../design/words";
 import { reverseAction } from "../history/store";
 import { showError, showToast } from "../toast/store";
+import { isToken, tokenText } from "./tokens/text";
 
 /** A knob that rests this long has settled, even where the hand is still on it. */
 const REST_MS = 200;
@@ -156,6 +157,13 @@ function settingsOf(knobs: Knob[]): Setting[] {
 }
 
 function settingOf(knob: Knob, value: KnobValue): Setting {
+  if (isToken(knob))
+    return {
+      name: knob.name,
+      value: tokenText(knob, value),
+      css: knob.css,
+      isSavedToken: value === knob.value,
+    };
   // An unsavable knob's declaration may hold a formula, which must be back once the knob is.
   const isReleased = knob.unsavable !== null && value === knob.value;
   return { name: knob.name, value, css: isReleased ? null : knob.css };

@@ -10,6 +10,7 @@ import { updateRuns, watchRuns } from "../jobs/runs";
 import { loadProject, refuse, setProject } from "../projects/store";
 import { dismissToast, showToast } from "../toast/store";
 import { followDeclarations, followPage, markFresh, readKnobs, save, setTweaksOpen } from "../tweaks/store";
+import { followTokens, takeMeasures } from "../tweaks/tokens/store";
 import { showRun } from "./store";
 
 export function connectToBackend() {
@@ -20,6 +21,7 @@ export function connectToBackend() {
 export const previewListener: PreviewListener = {
   onArrived: followPage,
   onDeclared: followDeclarations,
+  onMeasured: takeMeasures,
   onShortcut: perform,
 };
 
@@ -27,10 +29,12 @@ export const previewListener: PreviewListener = {
 export function enterProject(root: string) {
   const stopWatching = watchRuns({ root, onApplied: announceResult });
   window.addEventListener("keydown", pressKey);
+  const stopMeasuring = followTokens();
   return () => {
     window.removeEventListener("keydown", pressKey);
     stopWatching();
     followPage(null);
+    stopMeasuring();
     markFresh([]);
     dismissRefusal();
     dismissToast();

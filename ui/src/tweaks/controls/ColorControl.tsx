@@ -14,7 +14,8 @@ export function ColorControl({
   value,
   onChange,
   saved,
-}: ControlProps<string> & { saved: string }) {
+  isOpaque,
+}: ControlProps<string> & { saved: string; isOpaque?: boolean }) {
   const [isPicking, setPicking] = useState(false);
   const Picker = hasAlpha(saved) || hasAlpha(value) ? HexAlphaColorPicker : HexColorPicker;
   const change = (color: string | null) => color !== null && onChange(spelledAsSaved(color, saved));
@@ -34,7 +35,7 @@ export function ColorControl({
           className="figures"
           style={{ width: hasAlpha(value) ? 76 : 62 }}
           value={value}
-          onCommit={(typed) => change(parseColor(typed))}
+          onCommit={(typed) => change(parseColor(typed, isOpaque))}
         />
       </span>
       {isPicking && (

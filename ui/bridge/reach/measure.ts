@@ -1,0 +1,146 @@
+// Works out how much of the page each token affects, by reading rules and boxes. It changes nothing.
+
+import { declarationFinder, remembered } from "../declarations";
+import type { Reach, TokenQuery } from "../protocol";
+import { hasUnreadableRules, type Rule, rulesInForce, targetsOf } from "./rules";
+import { scales } from "./weight";
+
+/** A rule that reaches more elements than this is judged by an even sample of them. */
+const SAMPLE = 12;
+const DEEPEST_CHAIN = 12;
+const READ = /var\(\s*(--[^\s,)]+)/g;
+const INNERMOST_READ = /var\(\s*(--[^\s,()]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)/g;
+
+type Use = { selector: string; property: string; value: string };
+
+/** Tokens whose declaration the page does not have are left out. */
+export function measure(tokens: TokenQuery[]): Reach[] {
+  const rules = rulesInForce().filter(({ style }) => style.cssText.includes("--"));
+  const { winner, sourcesOf, fillIn } = cascade(rules);
+  const { weigh, isLaidOut } = scales();
+  const weights = new Map<CSSStyleDeclaration, Map<string, number>>();
+
+  function credit(
+    element: Element,
+    pseudo: string | null,
+    { property, value }: Omit<Use, "selector">,
+    times: number,
+  ) {
+    const weight = times * weigh({ element, pseudo }, property, fillIn(value, element));
+    for (const [style, name] of weight > 0 ? sourcesOf(value, element) : []) {
+      const byName = remembered(weights, style, () => new Map<string, number>());
+      byName.set(name, (byName.get(name) ?? 0) + weight);
+    }
+  }
+
+  const targets = new Map<string, ReturnType<typeof targetsOf>>();
+  for (const use of [...rules.flatMap(usesIn), ...shorthandUses(tokens, rules)]) {
+    const all = remembered(targets, use.selector, () =>
+      targetsOf(use.selector).filter((it) => isLaidOut(it.element)),
+    );
+    const stride = Math.ceil(all.length / SAMPLE);
+    for (const { element, pseudo } of all.filter((_, index) => index % stride === 0))
+      credit(element, pseudo, use, stride);
+  }
+  for (const element of document.querySelectorAll<SVGElement>(
+    '[style*="var("], [fill*="var("], [stroke*="var("]',
+  )) {
+    const painted = ["fill", "stroke"].map((property) => ({
+      property,
+      value: element.getAttribute(property) ?? "",
+    }));
+    const uses = [...usesIn({ selector: "", style: element.style }), ...painted];
+    for (const use of uses) if (use.value.includes("var(")) credit(element, null, use, 1);
+  }
+
+  const find = declarationFinder();
+  const least = hasUnreadableRules() ? 1 : 0;
+  return tokens.flatMap(({ name, css }) => {
+    const style = find(css);
+    if (!style) return [];
+    const weight = weights.get(style)?.get(css.property) ?? 0;
+    const isInEffect =
+      weight > 0 || winner(css.property, document.body ?? document.documentElement)?.style === style;
+    return [{ name, isInEffect, weight: isInEffect ? Math.max(least, weight) : 0 }];
+  });
+}
+
+function usesIn({ selector, style }: Rule): Use[] {
+  const declarations = style.cssText.matchAll(/(?:^|; )(-?[a-z][a-z-]*): ([^;]*var\([^;]*)/g);
+  return Array.from(declarations, ([, property = "", value = ""]) => ({
+    selector,
+    property,
+    value: value.replace(" !important", ""),
+  }));
+}
+
+/** Those that the browser has forgotten, which the engine knows from the source. */
+function shorthandUses(tokens: TokenQuery[], rules: Rule[]): Use[] {
+  const bare = (selector: string) => selector.replace(/\s|:(?=:)/g, "");
+  const known = new Set(rules.flatMap(usesIn).map((use) => `${bare(use.selector)} ${use.property}`));
+  return tokens.flatMap(({ css, shorthands }) =>
+    shorthands
+      .filter(([selector, property]) => !known.has(`${bare(selector)} ${property}`))
+      .map(([selector, property]) => ({ selector, property, value: `var(${css.property})` })),
+  );
+}
+
+/** Which declaration gives a custom property its value on an element. */
+function cascade(rules: Rule[]) {
+  const declaring = new Map<string, Rule[]>();
+  for (const rule of rules)
+    for (const name of Array.from(rule.style))
+      if (name.startsWith("--")) remembered(declaring, name, () => []).push(rule);
+  const reached = new Map<string, Set<Element>>();
+  const winners = new Map<Element, Map<string, Winner>>();
+  type Winner = { style: CSSStyleDeclaration; element: Element } | undefined;
+
+  const reaches = ({ selector }: Rule, element: Element) =>
+    remembered(reached, selector, () => new Set(targetsOf(selector).map((it) => it.element))).has(element);
+
+  function fillIn(value: string, element: Element, depth = 0): string {
+    const computed = getComputedStyle(element);
+    return value.replace(INNERMOST_READ, (_, name: string, fallback = "") => {
+      return (
+        computed.getPropertyValue(name) || (depth < DEEPEST_CHAIN ? fillIn(fallback, element, depth + 1) : "")
+      );
+    });
+  }
+
+  /** The computed value tells which of the rules on an element won, so no specificity is worked out. */
+  function winner(name: string, element: Element | null): Winner {
+    if (!element) return;
+    return remembered(
+      remembered(winners, element, () => new Map<string, Winner>()),
+      name,
+      () => {
+        const own = (element as HTMLElement).style;
+        if (own?.getPropertyValue(name)) return { style: own, element };
+        const candidates = declaring.get(name)?.filter((rule) => reaches(rule, element)) ?? [];
+        const tight = (text: string) => text.replace(/\s/g, "");
+        const agrees = ({ style }: Rule) =>
+          tight(fillIn(style.getPropertyValue(name), element)) ===
+          tight(getComputedStyle(element).getPropertyValue(name));
+        const won = (candidates.length > 1 && candidates.findLast(agrees)) || candidates.at(-1);
+        return won ? { style: won.style, element } : winner(name, element.parentElement);
+      },
+    );
+  }
+
+  /** Every declaration that goes into a value, through aliases and formulas. */
+  function sourcesOf(value: string, element: Element) {
+    const sources: [CSSStyleDeclaration, string][] = [];
+    const pending = [{ value, element }];
+    for (const step of pending) {
+      for (const [, name = ""] of step.value.matchAll(READ)) {
+        const won = winner(name, step.element);
+        if (!won || sources.some(([style, known]) => style === won.style && known === name)) continue;
+        sources.push([won.style, name]);
+        pending.push({ value: won.style.getPropertyValue(name), element: won.element });
+      }
+    }
+    return sources;
+  }
+
+  return { winner, sourcesOf, fillIn };
+}

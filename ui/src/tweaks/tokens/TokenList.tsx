@@ -1,0 +1,79 @@
+import { ChevronRight, Search } from "lucide-react";
+import { useDeferredValue, useMemo, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { useTweaks } from "../store";
+import { arrange, IDLE, type Measures, type Section } from "./arrange";
+import { setSearch, useTokens } from "./store";
+import { TokenRow } from "./TokenRow";
+import type { TokenKnob } from "./text";
+import "./TokenList.css";
+
+/** Fewer tokens than this are taken in at a glance. */
+const WORTH_SEARCHING = 9;
+
+export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: Measures }) {
+  const search = useTokens((state) => state.search);
+  const sought = useDeferredValue(search);
+  const sections = useMemo(() => arrange(knobs, measures, sought), [knobs, measures, sought]);
+  return (
+    <section className="tokens" aria-label="Design tokens">
+      {measures.weights.size >= WORTH_SEARCHING && (
+        <label className="token-search">
+          <Search />
+          <input
+            type="text"
+            aria-label="Search tokens"
+            placeholder={`Search ${measures.weights.size} tokens`}
+            autoComplete="off"
+            spellCheck={false}
+            value={search}
+            data-takes-escape={search !== "" || undefined}
+            onChange={(event) => setSearch(event.target.value)}
+            onKeyDown={(event) => event.key === "Escape" && setSearch("")}
+          />
+        </label>
+      )}
+      {sections.map((section) => (
+        <TokenGroup key={section.name} {...section} />
+      ))}
+      {sections.length === 0 && <p className="token-none quiet truncated">No token matches “{sought}”</p>}
+    </section>
+  );
+}
+
+function TokenGroup({ name, families, shownAtFirst }: Section) {
+  const [isUnfolded, setUnfolded] = useState(false);
+  // A changed token is never folded away.
+  const shown = useTweaks(
+    useShallow(({ drafts }) =>
+      families.filter(
+        ({ members }, index) =>
+          isUnfolded || index < shownAtFirst || members.some((knob) => drafts.has(knob.name)),
+      ),
+    ),
+  );
+  return (
+    <section className="knob-group" aria-label={name} data-idle={name === IDLE || undefined}>
+      <h2 className="overline token-heading">
+        {families.length > shownAtFirst ? (
+          <button type="button" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+            <span className="spacer">{name}</span>{" "}
+            <span className="token-count figures">
+              {isUnfolded
+                ? "Fewer"
+                : shownAtFirst > 0
+                  ? `${families.length - shownAtFirst} more`
+                  : families.length}
+            </span>
+            <ChevronRight />
+          </button>
+        ) : (
+          name
+        )}
+      </h2>
+      {shown.map((family) => (
+        <TokenRow key={family.property} family={family} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,129 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import { Check, ChevronDown, Sparkles } from "lucide-react";
+import { useState } from "react";
+import type { KnobValue } from "../../backend/types";
+import { Button } from "../../design/Button";
+import { requestTweak } from "../../jobs/store";
+import { KnobRow } from "../KnobRow";
+import { useTweaks } from "../store";
+import { aliasSought, type Family } from "./arrange";
+import { useTokens } from "./store";
+import { type TokenKnob, tokenText } from "./text";
+
+const scopeOf = (knob: TokenKnob) => knob.token.where ?? "default";
+
+/** It turns the declaration that is in effect in the preview, until the person chooses another. */
+export function TokenRow({ family }: { family: Family }) {
+  const { members, inEffect } = family;
+  const [choice, setChoice] = useState<{ name: string; over: string | undefined }>();
+  const chosen = members.find(({ name }) => name === choice?.name && choice.over === inEffect?.name);
+  const knob = chosen ?? inEffect ?? members[0];
+  const draft = useTweaks((state) => knob && state.drafts.get(knob.name));
+  const alias = useTokens(({ search }) => knob && aliasSought(knob, search));
+  if (!knob) return null;
+
+  const hasScope = members.length > 1 || knob.token.where !== null;
+  const choose = (name: string) => setChoice({ name, over: inEffect?.name });
+  return (
+    <KnobRow
+      knob={knob}
+      isFresh={false}
+      beside={hasScope && <ScopeMenu family={family} knob={knob} onChoose={choose} />}
+      note={
+        <>
+          {alias && <p className="knob-note">{alias} takes its value from this one.</p>}
+          {inEffect && knob !== inEffect && (
+            <p className="knob-note">The preview shows the “{scopeOf(inEffect)}” value now.</p>
+          )}
+          {knob.unsavable && draft !== undefined && <Unsavable knob={knob} draft={draft} />}
+        </>
+      }
+    />
+  );
+}
+
+type ScopeMenuProps = { family: Family; knob: TokenKnob; onChoose: (name: string) => void };
+
+function ScopeMenu({ family: { members, inEffect }, knob, onChoose }: ScopeMenuProps) {
+  const isChangedElsewhere = useTweaks(({ drafts }) =>
+    members.some((it) => it !== knob && drafts.has(it.name)),
+  );
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger
+        className="token-scope"
+        aria-label={`${knob.label} for ${scopeOf(knob)}`}
+        data-tone={isChangedElsewhere ? "accent" : undefined}
+      >
+        <span className="truncated">{scopeOf(knob)}</span>
+        <ChevronDown />
+      </Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content className="menu floating" align="start" sideOffset={4} collisionPadding={8} loop>
+          <Dropdown.RadioGroup value={knob.name} onValueChange={onChoose}>
+            {members.map((member) => (
+              <ScopeChoice
+                key={member.name}
+                knob={member}
+                isChosen={member === knob}
+                isInEffect={member === inEffect}
+              />
+            ))}
+          </Dropdown.RadioGroup>
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}
+
+function ScopeChoice({
+  knob,
+  isChosen,
+  isInEffect,
+}: {
+  knob: TokenKnob;
+  isChosen: boolean;
+  isInEffect: boolean;
+}) {
+  const draft = useTweaks((state) => state.drafts.get(knob.name));
+  return (
+    <Dropdown.RadioItem className="menu-item" value={knob.name}>
+      <Check style={{ opacity: isChosen ? 1 : 0 }} />
+      <span className="truncated">{scopeOf(knob)}</span>
+      <span className="token-count spacer">{isInEffect && "in the preview"}</span>
+      <span
+        className="token-value quiet figures truncated"
+        data-tone={draft === undefined ? undefined : "accent"}
+      >
+        {draft ?? knob.value}
+        {knob.unit}
+      </span>
+    </Dropdown.RadioItem>
+  );
+}
+
+/** It appears once the token is turned: said of every row, it would drown the list. */
+function Unsavable({ knob, draft }: { knob: TokenKnob; draft: KnobValue }) {
+  const { css, token } = knob;
+  const value = token.channels_of
+    ? `${draft} (as bare ${token.channels_of} channels)`
+    : tokenText(knob, draft);
+  const request = `Set ${css.property}${token.where ? ` (${token.where})` : ""} to ${value} at its source. The page gets it from ${css.file}.`;
+  const ask = () => {
+    const { page } = useTweaks.getState();
+    return page && requestTweak(page, request);
+  };
+  return (
+    <div className="knob-note token-offer">
+      <p>
+        <span className="strong">Preview only.</span> {knob.unsavable}
+      </p>
+      {token.is_generated && (
+        <Button look="outlined" onClick={(event) => event.detail < 2 && ask()}>
+          <Sparkles />
+          Have an agent change the source
+        </Button>
+      )}
+    </div>
+  );
+}
