@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use fettle_tests::window::{Panel, Screen, Window};
-use fettle_tests::{Bed, Gate, Runner, Script, built_program, for_each_runner, kill, page, wait_until};
+use fettle_tests::window::{Desktop, Panel, Screen, Window};
+use fettle_tests::{
+    Bed, Gate, Runner, Script, built_program, for_each_runner, kill, page, wait_for, wait_until,
+};
 
 use crate::window_jobs::has_runner;
 
@@ -38,6 +40,8 @@ fn the_tray_follows_jobs_in_every_project_and_cancels_them() {
     panel.see_icon("running-2", "2 jobs running");
     panel.choose("Elsewhere · shop");
     screen.see("shop – Fettle");
+    window.see_control("button", "All jobs");
+    window.see("Elsewhere");
     panel.choose("Cancel");
     panel.see_icon("running-1", "1 job running");
     assert_eq!(statuses(&bed), ["cancelled"]);
@@ -161,6 +165,16 @@ fn a_registry_of_icons_that_nothing_shows_is_no_tray() {
     panel.host_tray(false);
     Screen::of(&window.desktop).close(WINDOW);
     window.see_exit();
+}
+
+#[test]
+fn with_no_session_bus_the_window_still_opens_and_closing_it_exits() {
+    let (bed, desktop) = (Bed::without_runner(), Desktop::start());
+    let mut app = bed.command(built_program("fettle-app"));
+    let nowhere = format!("unix:path={}", bed.root.join("no-bus").display());
+    let mut app = desktop.admit(&mut app).env("DBUS_SESSION_BUS_ADDRESS", nowhere).arg(".").spawn().unwrap();
+    Screen::of(&desktop).close(WINDOW);
+    assert!(wait_for("the app to end", || app.try_wait().unwrap()).success());
 }
 
 #[test]
