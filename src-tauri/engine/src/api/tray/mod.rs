@@ -110,7 +110,13 @@ impl Tray {
     /// It takes the entry that the menu named, whatever has been written since. Returns what to tell the person.
     pub async fn undo(&self, root: &Path, entry: &EntryId) -> Result<Alert> {
         let project = Project::open(root)?;
-        Ok(Alert::undone(root, &self.engine.undo(&project, Some(entry.as_str()), false).await?))
+        match self.engine.undo(&project, Some(entry.as_str()), false).await {
+            Err(error) if error.code == ErrorCode::Conflict => Err(error.with_fix(format!(
+                "To overwrite those edits, open {} in Fettle and undo it from History.",
+                project.name()
+            ))),
+            reversal => Ok(Alert::undone(root, &reversal?)),
+        }
     }
 
     /// What to ask before quitting; `None` where nothing would be stopped.
