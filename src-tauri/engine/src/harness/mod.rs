@@ -15,6 +15,7 @@ mod paths;
 mod program;
 mod protocol;
 mod turn;
+mod wire;
 
 use std::fs::File;
 use std::path::PathBuf;

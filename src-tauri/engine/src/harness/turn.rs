@@ -12,7 +12,7 @@ use super::failure::{self, Patience};
 use super::litter::Litter;
 use super::paths::Paths;
 use super::protocol::Protocol;
-use super::{Launch, Turn, claude, codex};
+use super::{Launch, Turn, claude, codex, wire};
 use crate::model::{Error, Event, IoContext, Result, Runner};
 use crate::os::{Guarded, Pipes};
 
@@ -82,15 +82,14 @@ async fn converse(
     let (outbox, unsent) = unbounded_channel();
     tokio::spawn(write_lines(stdin, unsent));
     let mut replies = protocol.opening();
-    let mut lines = BufReader::new(stdout).split(b'\n');
+    let mut output = BufReader::new(stdout);
     let mut patience = Patience::default();
     loop {
         for reply in replies.drain(..) {
             // A runner that has stopped reading is noticed when its output ends.
             let _ = outbox.send(reply);
         }
-        let Ok(Some(line)) = lines.next_segment().await else { return Ending::Vanished };
-        let Ok(mut message) = serde_json::from_slice(&line) else { continue };
+        let Some(mut message) = wire::next_message(&mut output).await else { return Ending::Vanished };
         paths.shorten_all(&mut message);
         for mut event in protocol.hear(&message, &mut replies) {
             if let Event::Done { error } = event {

@@ -37,7 +37,8 @@ pub fn cap(text: &mut String, limit: usize) {
         let size = match text.len() - kept.len() {
             bytes @ ..1_000 => format!("{bytes} B"),
             bytes @ ..1_000_000 => format!("{:.0} kB", bytes as f64 / 1e3),
-            bytes => format!("{:.0} MB", bytes as f64 / 1e6),
+            // The harness has already dropped the far end of such a text.
+            _ => "over 1 MB".to_owned(),
         };
         *text = format!("{kept}… ({size} more not shown)");
     }

@@ -116,7 +116,7 @@ async fn a_huge_result_is_stored_capped_with_a_note() {
     let StepBody::ToolCard { preview: Some(preview), diff, .. } = &page.steps[0].body else {
         panic!("{page:?}")
     };
-    assert!(preview.ends_with("€… (50 MB more not shown)"));
+    assert!(preview.ends_with("€… (over 1 MB more not shown)"));
     assert_eq!(diff[0].lines.last().unwrap().text, "… (700 more lines not shown)");
     let stored = sqlx::query_scalar("SELECT sum(octet_length(event_json)) FROM run_events");
     let stored: i64 = stored.fetch_one(store.pool()).await.unwrap();
