@@ -23,13 +23,14 @@ async function timeOpenings(title, repeats) {
     await frame();
     await frame();
   }
-  return times;
+  return `${times.join(", ")} ms to open`;
 }
 
 /** Scrolls up by so many pixels a frame. */
 async function timeScrolling(frames, pixels) {
   const times = [];
   let unfilled = 0;
+  steps().dispatchEvent(new WheelEvent("wheel"));
   for (let last = await frame(); times.length < frames; ) {
     steps().scrollTop -= pixels;
     const now = await frame();

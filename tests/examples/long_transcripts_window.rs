@@ -6,6 +6,8 @@
 //! target/debug/examples/long_transcripts_window FOLDER
 //! ```
 
+use std::time::Duration;
+
 use fettle_tests::Bed;
 use fettle_tests::window::Window;
 use serde_json::Value;
@@ -20,34 +22,46 @@ fn main() {
     let window = Window::open(&bed);
     let measure =
         |call: &str| -> Value { window.evaluate(&format!("(() => {{ {MEASURES} return {call} }})()")) };
-    if !window.has_control("tab", "Jobs") {
+    if window.evaluate("document.querySelector('.sidebar')").is_null() {
         window.click("button", "Sidebar");
     }
 
+    // On a busy machine the clock mostly measures the others, so the main thread's own time is given too.
+    let timed = |call: &str, count: u32| {
+        let (before, result) = (main_thread_time(&bed), measure(call));
+        format!("{result}; main thread {:.1?} each", (main_thread_time(&bed) - before) / count)
+    };
+
     for title in ["1,000 events", "100,000 events"] {
         window.see_control("button", title);
-        println!("{title}\n  opening, in ms: {}", measure(&format!("timeOpenings('{title}', 7)")));
+        println!("{title}\n  opening and closing: {}", timed(&format!("timeOpenings('{title}', 7)"), 7));
         window.click("button", title);
         window.see_control("section", "Steps");
-        println!("  scrolling: {}", measure("timeScrolling(300, 40)"));
-        print!(
-            "  memory of the web process in MB, at first and after each 200 screens: {}",
-            web_memory(&bed)
-        );
-        for round in 0..8 {
-            measure(&format!("leapAbout({}, 200)", round * 200));
-            print!(", {}", web_memory(&bed));
+        println!("  scrolling: {}", timed("timeScrolling(200, 40)", 200));
+        print!("  MB in the web process, at first and after each 50 screens: {}", memory(&bed));
+        for round in 0..12 {
+            measure(&format!("leapAbout({}, 50)", round * 50));
+            print!(", {}", memory(&bed));
         }
         println!();
         window.click("button", "All jobs");
     }
 }
 
-fn web_memory(bed: &Bed) -> u64 {
-    let resident = |process: u32| {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse::<u64>().ok()
+fn main_thread_time(bed: &Bed) -> Duration {
+    Duration::from_nanos(web_process_figure(bed, "schedstat", ""))
+}
+
+fn memory(bed: &Bed) -> u64 {
+    web_process_figure(bed, "status", "VmRSS:") * 1024 / 1_000_000
+}
+
+/// The number after `label` in one of the kernel's files on the process that runs the interface.
+fn web_process_figure(bed: &Bed, file: &str, label: &str) -> u64 {
+    let read = |process: u32| {
+        let text = std::fs::read_to_string(format!("/proc/{process}/{file}")).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
     };
     let web = bed.processes().into_iter().filter(|process| process.command.contains("WebKitWebProcess"));
-    web.filter_map(|process| resident(process.id)).sum::<u64>() * 1024 / 1_000_000
+    web.filter_map(|process| read(process.id)).sum()
 }

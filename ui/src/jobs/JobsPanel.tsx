@@ -14,7 +14,7 @@ export function JobsPanel({ start }: { start: ReactNode }) {
   const run = useRuns((state) => id && state.runs.get(id));
   const empty = (
     <Empty icon={ListTodo} title="No jobs yet" action={start}>
-      When you ask for knobs, an agent adds them in a copy of your project. Each step shows here.
+      Ask for knobs, and watch each step here as an agent adds them to your page.
     </Empty>
   );
   return (

@@ -1,38 +1,44 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 
-/** In pixels. Scroll positions are rounded, so they are seldom met exactly. */
+/** In pixels. Scroll positions are rounded, so the end is seldom met exactly. */
 const SLACK = 4;
+const INPUTS = ["wheel", "pointerdown", "keydown"];
 
 /** Keeps a scroller at its end as `contentHeight` changes, unless the person has scrolled up. */
 export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHeight: number) {
   const [isStuck, setStuck] = useState(true);
-  /** Where the scroller was last put. Anything higher is the person's doing. */
-  const placed = useRef(0);
+  /** Where the scroller was last put, and whether the person has touched it since it stuck. */
+  const grip = useRef({ top: 0, isTouched: false });
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: A new height moves the end.
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
     const end = () => element.scrollHeight - element.clientHeight;
-    // New content may come before the event of a scroll, so the position itself is asked.
-    const hasLeft = () => element.scrollTop < Math.min(placed.current, end()) - SLACK;
 
-    const settle = () => {
-      if (!isStuck) return end() === 0 && setStuck(true);
-      if (hasLeft()) return setStuck(false);
+    // New content may come before the event of a scroll, so the position itself is asked. It also slips a
+    // little by itself while rows are measured; only a leap, as from Find, counts without a touch.
+    const hold = () => {
+      const { top, isTouched } = grip.current;
+      const distance = Math.min(top, end()) - element.scrollTop;
+      if (distance >= (isTouched ? 1 : element.clientHeight)) return setStuck(false);
       element.scrollTop = end();
-      placed.current = element.scrollTop;
+      grip.current.top = element.scrollTop;
     };
-    const follow = () => setStuck(isStuck ? !hasLeft() : element.scrollTop > end() - SLACK);
+    const resize = () => (isStuck ? hold() : setStuck(end() === 0));
+    const scroll = () => (isStuck ? hold() : setStuck(element.scrollTop > end() - SLACK));
+    const touch = () => (grip.current.isTouched = true);
 
-    if (!isStuck) placed.current = 0;
-    settle();
-    const resizes = new ResizeObserver(settle);
+    if (!isStuck) grip.current = { top: 0, isTouched: false };
+    resize();
+    const [resizes, listening] = [new ResizeObserver(resize), new AbortController()];
+    const options = { passive: true, signal: listening.signal };
     resizes.observe(element);
-    element.addEventListener("scroll", follow);
+    element.addEventListener("scroll", scroll, options);
+    for (const input of INPUTS) element.addEventListener(input, touch, options);
     return () => {
       resizes.disconnect();
-      element.removeEventListener("scroll", follow);
+      listening.abort();
     };
   }, [scroller, isStuck, contentHeight]);
 
