@@ -27,7 +27,7 @@ export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHei
     };
     const resize = () => (isStuck ? hold() : setStuck(end() === 0));
     const scroll = () => (isStuck ? hold() : setStuck(element.scrollTop > end() - SLACK));
-    const touch = () => (grip.current.isTouched = true);
+    const touch = () => (grip.current.isTouched = isStuck);
 
     if (!isStuck) grip.current = { top: 0, isTouched: false };
     resize();
