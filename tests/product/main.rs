@@ -1,6 +1,7 @@
 //! Every whole-product test is a module of this one binary, which keeps linking short.
 
 mod command_line;
+mod other_tools;
 mod runners;
 mod safety;
 mod terminal;
@@ -8,6 +9,7 @@ mod tokens;
 mod tray;
 mod window_decisions;
 mod window_jobs;
+mod window_knobs;
 mod window_panel;
 mod window_preview;
 mod window_settings;

@@ -1,7 +1,9 @@
 // Runs in every frame of the window, before the frame's own scripts.
 
+import { watchCompareKey } from "./compare";
 import { connect } from "./connection";
 import { cssDriver } from "./css";
+import { editState, setComponentProps, setRootProperties } from "./foreign";
 import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
@@ -30,6 +32,9 @@ function start() {
   Object.defineProperty(window, "dc_set_props", { configurable: true, get: () => props.declare, set() {} });
 
   watchOutwardLinks((address) => send({ type: "link", address }));
+  watchCompareKey((isHeld) => send({ type: "compare", isHeld }));
+  for (const type of ["pointerdown", "keydown"])
+    addEventListener(type, () => send({ type: "touched" }), true);
   addEventListener("input", (event) => (typedInto = event.composedPath()[0]), true);
   addEventListener(
     "keydown",
@@ -56,6 +61,12 @@ function start() {
           props.set(name, value);
         }
         return;
+      case "edit":
+        return editState(message.keys, message.edits) || send({ type: "unedited" });
+      case "props":
+        return setComponentProps(message.props);
+      case "properties":
+        return setRootProperties(message.properties);
       case "swap":
         return swapStylesheets(message.stylesheets, css.driveAgain);
       case "measure":

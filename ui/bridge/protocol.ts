@@ -20,6 +20,12 @@ export type ScrollOffset = { selector: string; left: number; top: number };
 
 export type ToPage =
   | { type: "set"; settings: Setting[] }
+  /** For the state of an EDITMODE page that has all of `keys`. */
+  | { type: "edit"; keys: string[]; edits: Record<string, unknown> }
+  /** Every prop of a Design Component. */
+  | { type: "props"; props: Record<string, unknown> }
+  /** Custom properties for the root element. */
+  | { type: "properties"; properties: Record<string, unknown> }
   | { type: "swap"; stylesheets: string[] }
   | { type: "reload"; unlessTyping: boolean }
   | { type: "scroll"; offsets: ScrollOffset[] }
@@ -31,6 +37,11 @@ export type FromPage =
   /** The arguments of the page's `dc_set_props` calls, merged by name. */
   | { type: "declared"; json: string }
   | { type: "reloading"; offsets: ScrollOffset[] }
+  /** The page has no state that an `edit` could go to. */
+  | { type: "unedited" }
+  /** The person pressed a key or a button in the page. */
+  | { type: "touched" }
+  | { type: "compare"; isHeld: boolean }
   | { type: "typing" }
   | { type: "measured"; reaches: Reach[] }
   | { type: "link"; address: string }
@@ -41,6 +52,12 @@ export function isToPage(data: unknown): data is ToPage {
   switch (data.type) {
     case "set":
       return isListOf(data.settings, isSetting);
+    case "edit":
+      return isListOf(data.keys, isText) && isRecord(data.edits);
+    case "props":
+      return isRecord(data.props);
+    case "properties":
+      return isRecord(data.properties);
     case "swap":
       return isListOf(data.stylesheets, isText);
     case "measure":
@@ -63,6 +80,11 @@ export function isFromPage(data: unknown): data is FromPage {
       return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
     case "reloading":
       return isListOf(data.offsets, isScrollOffset);
+    case "unedited":
+    case "touched":
+      return true;
+    case "compare":
+      return typeof data.isHeld === "boolean";
     case "link":
       return isText(data.address);
     case "measured":

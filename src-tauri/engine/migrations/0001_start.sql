@@ -77,6 +77,14 @@ CREATE TABLE drafts (
   PRIMARY KEY (project, file, name)
 ) STRICT;
 
+CREATE TABLE presets (
+  project TEXT NOT NULL,
+  page TEXT NOT NULL,
+  name TEXT NOT NULL,
+  values_json TEXT NOT NULL,
+  PRIMARY KEY (project, page, name)
+) STRICT;
+
 CREATE TABLE blobs (
   hash BLOB PRIMARY KEY,
   bytes BLOB NOT NULL

@@ -27,6 +27,7 @@ fn the_interface_has_todays_types() {
     found.visit::<FileDiff>();
     found.visit::<Notice>();
     found.visit::<PageKnobs>();
+    found.visit::<Preset>();
     found.visit::<RecentProject>();
     found.visit::<Resolution>();
     found.visit::<Reversal>();

@@ -28,6 +28,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         set_draft,
         reset_drafts,
         save_drafts,
+        serve_values,
+        presets,
+        save_preset,
+        apply_preset,
+        rename_preset,
+        delete_preset,
         tweak,
         runs,
         run_diff,
@@ -117,6 +123,41 @@ async fn reset_drafts(app: App<'_>, page: ProjectPath) -> Result<()> {
 #[tauri::command]
 async fn save_drafts(app: App<'_>, page: ProjectPath) -> Result<Option<Entry>> {
     app.engine.save_drafts(&app.window.project()?, &page).await
+}
+
+#[tauri::command]
+async fn serve_values(app: App<'_>, page: ProjectPath, values: Vec<(String, KnobValue)>) -> Result<()> {
+    app.window.serve_values(&page, &values).await
+}
+
+#[tauri::command]
+async fn presets(app: App<'_>, page: ProjectPath) -> Result<Vec<Preset>> {
+    app.engine.presets(&app.window.project()?, &page).await
+}
+
+#[tauri::command]
+async fn save_preset(app: App<'_>, page: ProjectPath, preset: Preset) -> Result<()> {
+    app.engine.save_preset(&app.window.project()?, &page, preset).await
+}
+
+#[tauri::command]
+async fn apply_preset(
+    app: App<'_>,
+    page: ProjectPath,
+    name: String,
+    live: Option<serde_json::Value>,
+) -> Result<Vec<String>> {
+    app.engine.apply_preset(&app.window.project()?, &page, &name, live).await
+}
+
+#[tauri::command]
+async fn rename_preset(app: App<'_>, page: ProjectPath, old: String, new: String) -> Result<()> {
+    app.engine.rename_preset(&app.window.project()?, &page, &old, &new).await
+}
+
+#[tauri::command]
+async fn delete_preset(app: App<'_>, page: ProjectPath, name: String) -> Result<()> {
+    app.engine.delete_preset(&app.window.project()?, &page, &name).await
 }
 
 #[tauri::command]

@@ -29,6 +29,8 @@ pub mod key {
     pub const ENTER: char = '\u{e007}';
     pub const SHIFT: char = '\u{e008}';
     pub const CONTROL: char = '\u{e009}';
+    pub const ALT: char = '\u{e00a}';
+    pub const UP: char = '\u{e013}';
     pub const ESCAPE: char = '\u{e00c}';
 }
 
@@ -96,6 +98,23 @@ impl Window {
         let down = keys.iter().map(|key| json!({ "type": "keyDown", "value": key }));
         let up = keys.iter().rev().map(|key| json!({ "type": "keyUp", "value": key }));
         self.act(json!({ "type": "key", "id": "keys", "actions": down.chain(up).collect::<Vec<_>>() }));
+    }
+
+    pub fn holding_key(&self, key: char, meanwhile: impl FnOnce()) {
+        let act = |kind| {
+            self.act(json!({ "type": "key", "id": "keys", "actions": [{ "type": kind, "value": key }] }))
+        };
+        act("keyDown");
+        meanwhile();
+        act("keyUp");
+    }
+
+    pub fn holding_button(&self, name: &str, meanwhile: impl FnOnce()) {
+        let act = |actions| self.act(json!({ "type": "pointer", "id": "mouse", "actions": actions }));
+        let go = json!({ "type": "pointerMove", "origin": self.see_control("button", name), "x": 0, "y": 0 });
+        act(json!([go, { "type": "pointerDown", "button": 0 }]));
+        meanwhile();
+        act(json!([{ "type": "pointerUp", "button": 0 }]));
     }
 
     /// Drags a slider by its thumb to a place on its track, from 0 at the left to 1 at the right.

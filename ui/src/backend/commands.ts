@@ -10,6 +10,7 @@ import type {
   Notice,
   OpenProject,
   PageKnobs,
+  Preset,
   ProjectPath,
   RecentProject,
   Resolution,
@@ -44,6 +45,16 @@ export const backend = {
     invoke<void>("set_draft", { page, name, value }),
   resetDrafts: (page: ProjectPath) => invoke<void>("reset_drafts", { page }),
   saveDrafts: (page: ProjectPath) => invoke<Entry | null>("save_drafts", { page }),
+  serveValues: (page: ProjectPath, values: [string, KnobValue][]) =>
+    invoke<void>("serve_values", { page, values }),
+
+  presets: (page: ProjectPath) => invoke<Preset[]>("presets", { page }),
+  savePreset: (page: ProjectPath, preset: Preset) => invoke<void>("save_preset", { page, preset }),
+  applyPreset: (page: ProjectPath, name: string, live: unknown) =>
+    invoke<string[]>("apply_preset", { page, name, live }),
+  renamePreset: (page: ProjectPath, old: string, name: string) =>
+    invoke<void>("rename_preset", { page, old, new: name }),
+  deletePreset: (page: ProjectPath, name: string) => invoke<void>("delete_preset", { page, name }),
 
   tweak: (page: ProjectPath, request: string | null) => invoke<RunRecord>("tweak", { page, request }),
   runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),

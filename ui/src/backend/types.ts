@@ -75,6 +75,47 @@ export type FileDiff = { path: ProjectPath, kind: ChangeKind,
 note: string | null, hunks: Array<Hunk>, };
 
 /**
+ * What there is to know, beyond its control, about a knob of a page that was made in another tool.
+ */
+export type Foreign = { 
+/**
+ * What the page calls it. That is the knob's name too, unless another knob has it.
+ */
+key: string, 
+/**
+ * One for each option of a select.
+ */
+option_labels: Array<string>, 
+/**
+ * The knob's text stands for other JSON than a string, such as a list of colours.
+ */
+is_json: boolean, 
+/**
+ * The saved colour as the page writes it, where that is not in hex. The knob's own value always is.
+ */
+color: string | null, 
+/**
+ * It takes no fractions.
+ */
+is_whole: boolean, 
+/**
+ * The page gives no such end for the slider, so a value may lie beyond it.
+ */
+is_min_guessed: boolean, is_max_guessed: boolean, 
+/**
+ * The page has a control for it but no value. The knob's own is a stand-in.
+ */
+is_unset: boolean, 
+/**
+ * The page reads it straight from its block, so a change shows only when it loads again.
+ */
+is_read_once: boolean, 
+/**
+ * A custom property that the page expects its host to set to the value.
+ */
+property: string | null, };
+
+/**
  * Why a result waits for a person.
  */
 export type Hold = { "type": "conflict", paths: Array<ProjectPath>, 
@@ -121,9 +162,13 @@ unsavable: string | null,
 /**
  * Only for a design token.
  */
-token: Token | null, } & ({ "type": "slider", min: number, max: number, step: number, } | { "type": "select", options: Array<string>, } | { "type": "color" } | { "type": "toggle" } | { "type": "text" });
+token: Token | null, 
+/**
+ * Only for a knob of an EDITMODE block or a component.
+ */
+foreign: Foreign | null, } & ({ "type": "slider", min: number, max: number, step: number, } | { "type": "select", options: Array<string>, } | { "type": "color" } | { "type": "toggle" } | { "type": "text" });
 
-export type KnobSource = "declared" | "token";
+export type KnobSource = "declared" | "token" | "editmode" | "component";
 
 export type KnobValue = boolean | number | string;
 
@@ -159,6 +204,15 @@ page: ProjectPath | null, };
  * A page's knobs, and what is wrong with the entries that could not become one.
  */
 export type PageKnobs = { knobs: Array<Knob>, problems: Array<ApiError>, };
+
+/**
+ * A look of one page, kept under a name.
+ */
+export type Preset = { name: string, 
+/**
+ * By the knob's name.
+ */
+values: { [key in string]: KnobValue }, };
 
 /**
  * What a run's events add up to so far.

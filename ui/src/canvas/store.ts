@@ -10,6 +10,7 @@ import { showError } from "../toast/store";
 import { addressOf, pageAt } from "./address";
 import { previewHasFocus } from "./focus";
 import { type Line, openLine } from "./line";
+import { hearOtherTools, noteTouch, type OtherToolListener } from "./otherTools";
 
 /** How long a loaded document has to answer before it counts as something other than the project. */
 const ANSWER_MS = 1000;
@@ -22,7 +23,9 @@ type PreviewState = {
   isAstray: boolean;
 };
 
-export type PreviewListener = {
+export type PreviewListener = OtherToolListener & {
+  onUnedited: () => void;
+  onCompare: (isHeld: boolean) => void;
   onArrived: (page: ProjectPath) => void;
   onDeclared: (json: string) => void;
   onMeasured: (reaches: Reach[]) => void;
@@ -44,6 +47,7 @@ export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListene
   const { project } = useProject.getState();
   if (!project) return;
   const line = openLine(frame, project.origin, (message) => receive(message, listener));
+  const stopHearing = hearOtherTools(frame, project.origin, listener);
   attached = { frame, origin: project.origin, line };
   frame.onload = () => {
     clearTimeout(silence);
@@ -54,6 +58,7 @@ export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListene
   if (first) goToPage(first);
   return () => {
     line.close();
+    stopHearing();
     clearTimeout(silence);
     attached = departure = undefined;
     usePreview.setState(NOTHING_SHOWN);
@@ -108,6 +113,12 @@ function receive(message: FromPage, listener: PreviewListener) {
       transit = "loading";
       departure ??= { page: usePreview.getState().page, offsets: message.offsets };
       return;
+    case "unedited":
+      return listener.onUnedited();
+    case "touched":
+      return noteTouch();
+    case "compare":
+      return listener.onCompare(message.isHeld && previewHasFocus());
     case "typing":
       return usePreview.setState({ isReloadOffered: true });
     case "measured":

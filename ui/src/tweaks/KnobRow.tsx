@@ -7,6 +7,7 @@ import { TextField } from "../design/TextField";
 import { ColorControl } from "./controls/ColorControl";
 import { SelectControl } from "./controls/SelectControl";
 import { SliderControl } from "./controls/SliderControl";
+import { SwatchControl, swatchesOf } from "./controls/SwatchControl";
 import { turn, useTweaks } from "./store";
 import { isToken, takesAlpha } from "./tokens/text";
 import "./KnobRow.css";
@@ -71,8 +72,12 @@ function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue
   switch (knob.type) {
     case "slider":
       return <SliderControl {...shared} range={knob} value={Number(value)} />;
-    case "select":
-      return <SelectControl {...shared} options={knob.options} value={String(value)} />;
+    case "select": {
+      const choice = { ...shared, options: knob.options, value: String(value) };
+      const swatches = knob.foreign && swatchesOf(knob.options, knob.foreign.is_json);
+      if (swatches) return <SwatchControl {...choice} swatches={swatches} />;
+      return <SelectControl {...choice} labels={knob.foreign?.option_labels ?? knob.options} />;
+    }
     case "color":
       return (
         <ColorControl
@@ -85,8 +90,8 @@ function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue
     case "toggle":
       return <Switch id={id} isOn={value === true} onChange={onChange} />;
     case "text":
-      // Half of a CSS value, such as an open quote, would be refused while it is still being typed.
-      if (knob.css)
+      // Half of a CSS or JSON value, such as an open quote, would be refused while it is still being typed.
+      if (knob.css || knob.foreign?.is_json)
         return <TextField id={id} className="knob-wide field" value={String(value)} onCommit={onChange} />;
       return (
         <input

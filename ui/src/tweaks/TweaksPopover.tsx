@@ -5,8 +5,11 @@ import { Button, Hint } from "../design/Button";
 import { focusPanel, leaveEscapeToField } from "../design/panels";
 import { commandKey } from "../design/words";
 import { JobBadge } from "../jobs/JobStatus";
+import { CompareButton } from "./CompareButton";
 import { Composer } from "./Composer";
 import { KnobList } from "./KnobList";
+import { OwnPanel } from "./OwnPanel";
+import { Presets, PresetsButton } from "./presets/Presets";
 import { resetAll, savableCount, save, setTweaksOpen, useTweaks } from "./store";
 import "./TweaksPopover.css";
 
@@ -38,6 +41,8 @@ export function TweaksPopover() {
       >
         {page && <Composer page={page} />}
         <KnobList />
+        <OwnPanel />
+        {page && <Presets page={page} />}
         <Footer />
       </Popover.Content>
     </Popover.Root>
@@ -61,6 +66,10 @@ function Footer() {
     <footer ref={footer} className="tweaks-footer" tabIndex={-1}>
       <span className="quiet figures spacer" role="status">
         {changed > 0 ? `${changed} changed` : "No changes"}
+      </span>
+      <span className="tweaks-tools">
+        <CompareButton />
+        <PresetsButton />
       </span>
       <Button disabled={changed === 0} onClick={keepingFocus(resetAll)}>
         Reset

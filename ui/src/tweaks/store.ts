@@ -24,9 +24,11 @@ type TweaksState = {
   /** The names of knobs that a job has added and that the person has yet to see. */
   fresh: string[];
   isOpen: boolean;
+  /** The page shows the saved values for the moment. */
+  isComparing: boolean;
 };
 
-const NO_KNOBS = { knobs: null, problems: [], drafts: new Map() };
+const NO_KNOBS = { knobs: null, problems: [], drafts: new Map(), isComparing: false };
 export const useTweaks = create<TweaksState>(() => ({ page: null, ...NO_KNOBS, fresh: [], isOpen: false }));
 
 /** What the running page has declared, as JSON. */
@@ -77,6 +79,7 @@ export function readKnobs() {
 }
 
 export function turn(knob: Knob, value: KnobValue) {
+  compare(false);
   setInPage([settingOf(knob, value)]);
   const drafts = new Map(useTweaks.getState().drafts);
   if (value === knob.value) drafts.delete(knob.name);
@@ -107,6 +110,30 @@ export function resetAll() {
   useTweaks.setState({ drafts: new Map() });
   setInPage(settingsOf(knobs));
   return inTurn(() => backend.resetDrafts(page)).then(readKnobs, recover);
+}
+
+/** Has the backend change the drafts, once it knows of every turn so far. */
+export async function changeDrafts<T>(change: (page: ProjectPath, live: unknown) => Promise<T>) {
+  const { page } = useTweaks.getState();
+  if (!page) return;
+  settle();
+  const outcome = await inTurn(() => change(page, live === null ? null : JSON.parse(live))).catch(showError);
+  readKnobs();
+  return outcome;
+}
+
+/** Shows the saved look, or the drafts again. The drafts themselves stay as they are. */
+export function compare(isHeld: boolean) {
+  const { knobs, drafts, isComparing } = useTweaks.getState();
+  if (isHeld === isComparing || (isHeld && drafts.size === 0)) return;
+  useTweaks.setState({ isComparing: isHeld });
+  setInPage(settingsOf(knobs?.filter((knob) => drafts.has(knob.name)) ?? []));
+}
+
+/** The value that the page should have. */
+export function shownValue(knob: Knob): KnobValue {
+  const { drafts, isComparing } = useTweaks.getState();
+  return isComparing ? knob.value : (drafts.get(knob.name) ?? knob.value);
 }
 
 export async function save() {
@@ -152,8 +179,7 @@ async function askForKnobs(page: ProjectPath) {
 }
 
 function settingsOf(knobs: Knob[]): Setting[] {
-  const { drafts } = useTweaks.getState();
-  return knobs.map((knob) => settingOf(knob, drafts.get(knob.name) ?? knob.value));
+  return knobs.map((knob) => settingOf(knob, shownValue(knob)));
 }
 
 function settingOf(knob: Knob, value: KnobValue): Setting {

@@ -11,6 +11,7 @@ import { useProject } from "../projects/store";
 import { FirstRunner } from "../settings/FirstRunner";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
+import { ComparePill } from "../tweaks/CompareButton";
 import { Sidebar } from "./Sidebar";
 import { showRun, useShownRun } from "./store";
 import { TopBar } from "./TopBar";
@@ -47,6 +48,7 @@ function Workspace({ project }: { project: OpenProject }) {
         <Preview project={project} listener={previewListener} />
         <div className="dock">
           {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
+          <ComparePill />
           <Toast />
           <ReloadOffer />
           {hasNoJobs && <FirstRunner />}

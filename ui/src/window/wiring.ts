@@ -1,5 +1,6 @@
 // Joins the subjects: what the backend, the page and the keyboard say goes to whoever it concerns.
 
+import { watchCompareKey } from "../../bridge/compare";
 import { focusedTextField, type Shortcut, shortcutFor } from "../../bridge/keys";
 import { backend } from "../backend/commands";
 import type { Notice, RunRecord } from "../backend/types";
@@ -9,7 +10,22 @@ import { outcomeOf } from "../jobs/overview";
 import { updateRuns, watchRuns } from "../jobs/runs";
 import { loadProject, refuse, setProject } from "../projects/store";
 import { dismissToast, showToast } from "../toast/store";
-import { followDeclarations, followPage, markFresh, readKnobs, save, setTweaksOpen } from "../tweaks/store";
+import {
+  driveComponent,
+  driveForeignPages,
+  followDocument,
+  reloadSoon,
+  takePanelEdits,
+} from "../tweaks/foreign";
+import {
+  compare,
+  followDeclarations,
+  followPage,
+  markFresh,
+  readKnobs,
+  save,
+  setTweaksOpen,
+} from "../tweaks/store";
 import { followTokens, takeMeasures } from "../tweaks/tokens/store";
 import { showRun } from "./store";
 
@@ -19,7 +35,14 @@ export function connectToBackend() {
 }
 
 export const previewListener: PreviewListener = {
-  onArrived: followPage,
+  onArrived(page) {
+    followPage(page);
+    followDocument();
+  },
+  onUnedited: reloadSoon,
+  onPanelEdits: takePanelEdits,
+  onComponentStarted: driveComponent,
+  onCompare: compare,
   onDeclared: followDeclarations,
   onMeasured: takeMeasures,
   onShortcut: perform,
@@ -28,11 +51,15 @@ export const previewListener: PreviewListener = {
 /** Starts what an open project needs. Returns the function that clears it all away. */
 export function enterProject(root: string) {
   const stopWatching = watchRuns({ root, onApplied: announceResult });
+  const stopDriving = driveForeignPages();
+  const stopComparing = watchCompareKey(compare);
   window.addEventListener("keydown", pressKey);
   const stopMeasuring = followTokens();
   return () => {
     window.removeEventListener("keydown", pressKey);
     stopWatching();
+    stopDriving();
+    stopComparing();
     followPage(null);
     stopMeasuring();
     markFresh([]);

@@ -2,6 +2,7 @@
 
 mod history;
 mod knobs;
+mod presets;
 mod projects;
 mod runs;
 mod setup;

@@ -8,11 +8,12 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
 use super::{Engine, Listener, Project};
-use crate::model::{Error, ErrorCode, Notice, OpenProject, ProjectPath, Result, RunRecord};
+use crate::model::{Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, RunRecord};
 use crate::page::Language;
 use crate::preview::{Changes, Preview};
 use crate::store::entries;
 use crate::store::projects::{self, Remembered};
+use crate::tuning::Tuning;
 use crate::{os, project};
 
 /// What happens within this long after a notice goes into the next one.
@@ -114,6 +115,16 @@ impl Window {
     pub async fn show_run(&self, run: RunRecord) -> Result<()> {
         self.open(&run.project).await?;
         (self.0.notify)(Notice::ShowRun { id: run.id });
+        Ok(())
+    }
+
+    /// Has the preview serve the page's files with these knob values in them. The project is not written.
+    pub async fn serve_values(&self, page: &ProjectPath, values: &[(String, KnobValue)]) -> Result<()> {
+        let project = self.project()?;
+        let values = Tuning::open(&self.0.engine.store, &project, page, None).await?.slot_values(values);
+        if let Some(open) = self.state().as_ref().filter(|open| open.project == project) {
+            open.preview.substitute(values);
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::knobs::with_values;
 use crate::model::{Change, ProjectPath, Version, same_content};
 use crate::page::{Source, script};
 use crate::store::entries::{SavedSlot, SlotEdit};
@@ -124,13 +125,4 @@ fn merge(path: &ProjectPath, base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<
 
 pub fn values<'a>(path: &ProjectPath, text: &'a [u8]) -> Values<'a> {
     knobs::slots(path, text).into_iter().map(|slot| (slot.key, &text[slot.range])).collect()
-}
-
-/// A value whose slot is not there is passed over.
-pub fn with_values(path: &ProjectPath, text: &[u8], values: &Values) -> Vec<u8> {
-    if values.is_empty() {
-        return text.to_vec();
-    }
-    let slots = knobs::slots(path, text).into_iter();
-    knobs::splice(text, slots.filter_map(|slot| Some((slot.range, *values.get(&slot.key)?))).collect())
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Writer;
-use super::carry::{Carried, Outcome, Values, values, with_values};
+use super::carry::{Carried, Outcome, Values, values};
 use super::check::changed_meanwhile;
 use super::write::Record;
+use crate::knobs::{can_add, with_members, with_values};
 use crate::model::{Change, Entry, EntryKind, ProjectPath, Result, SlotValue, Version};
 use crate::project::Project;
 use crate::store::Store;
@@ -27,7 +28,8 @@ pub async fn save(
         let own = wanted.iter().filter(|value| value.path == *path);
         let new: Values = own.map(|value| (value.slot.clone(), value.text.as_bytes())).collect();
         for (slot, &new) in &new {
-            let &old = old.get(slot).ok_or_else(|| changed_meanwhile(vec![path.clone()]))?;
+            let old = old.get(slot).copied().or(can_add(slot).then_some(&[]));
+            let old = old.ok_or_else(|| changed_meanwhile(vec![path.clone()]))?;
             if old != new {
                 entry.slot_edits.push(SlotEdit {
                     path: path.clone(),
@@ -59,7 +61,8 @@ impl Writer {
             let (mut set, mut outcome) = (Values::new(), Outcome::Untouched);
             for this in saves.iter().filter(|other| other.seq == save.seq && other.edit.path == *path) {
                 let slot = &this.edit.slot;
-                let Some(&value) = now.get(slot) else { continue };
+                let was_added = this.edit.old.is_empty() && can_add(slot);
+                let Some(value) = now.get(slot).copied().or(was_added.then_some(&[])) else { continue };
                 let chain: Vec<_> = saves
                     .iter()
                     .filter(|other| other.edit.path == *path && other.edit.slot == *slot)
@@ -98,7 +101,9 @@ fn value_without<'a>(save: &'a SavedSlot, chain: &[&'a SavedSlot]) -> &'a [u8] {
 
 fn setting(path: &ProjectPath, current: &Option<Version>, values: &Values) -> Change {
     let after = current.as_ref().map(|current| match current.text() {
-        Some(text) => Version::new(current.shape, with_values(path, text, values)),
+        Some(text) => {
+            Version::new(current.shape, with_values(path, &with_members(path, text, values), values))
+        }
         None => current.clone(),
     });
     Change { path: path.clone(), before: current.clone(), after }

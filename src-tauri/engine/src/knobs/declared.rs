@@ -159,11 +159,11 @@ impl Reader<'_> {
 
 /// An entry as JSON. `None` where more than its captions are computed.
 fn written_fields(entry: &Node, live: Option<&Value>) -> Option<Value> {
-    let Literal::Object(members) = &entry.literal else { return to_json(entry) };
+    let Literal::Object(members) = &entry.literal else { return entry.to_json() };
     let mut fields = Map::new();
     for (key, node) in members {
         let key = key.as_deref()?;
-        let field = match to_json(node) {
+        let field = match node.to_json() {
             Some(field) => field,
             None if CAPTIONS.contains(&key) => live.map(|live| live[key].clone()).unwrap_or_default(),
             None if entry::FIELDS.contains(&key) => return None,
@@ -172,18 +172,6 @@ fn written_fields(entry: &Node, live: Option<&Value>) -> Option<Value> {
         fields.insert(key.to_owned(), field);
     }
     Some(fields.into())
-}
-
-fn to_json(node: &Node) -> Option<Value> {
-    match &node.literal {
-        Literal::Flag(flag) => Some((*flag).into()),
-        Literal::Number(number) => Some((*number).into()),
-        Literal::Text(text) => Some(text.as_str().into()),
-        Literal::List(items) => items.iter().map(to_json).collect(),
-        // No field of an entry takes an object, so what is in it does not matter.
-        Literal::Object(_) => Some(Map::new().into()),
-        Literal::Computed => None,
-    }
 }
 
 fn members(node: &Node) -> &[(Option<String>, Node)] {

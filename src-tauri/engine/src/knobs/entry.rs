@@ -45,6 +45,7 @@ pub fn read(name: &str, fields: &Value) -> Result<Found, String> {
         css: None,
         unsavable: None,
         token: None,
+        foreign: None,
     };
     Ok(Found { property, ..Found::new(knob) })
 }

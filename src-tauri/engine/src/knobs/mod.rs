@@ -2,9 +2,12 @@
 
 mod binding;
 mod cascade;
+mod component;
 mod declared;
+mod editmode;
 mod entry;
 mod fallback;
+mod foreign;
 mod slots;
 #[cfg(test)]
 mod tests;
@@ -16,9 +19,10 @@ use std::sync::Arc;
 
 pub use cascade::Cascade;
 pub use declared::FUNCTION;
+pub use editmode::{can_add, with_members};
 pub use fallback::with_fallback;
 use slots::Slot;
-pub use slots::{slots, splice};
+pub use slots::{slots, splice, with_values};
 pub use value::{check, describe, is_same, parse};
 
 use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};
@@ -26,7 +30,7 @@ use crate::page::script::{MOST_OPEN_BRACKETS, MOST_TOKENS, Unreadable};
 use crate::page::{Block, Page, Source};
 
 /// Each way in which a page can say what knobs it has. A further one is a file and a line here.
-const DIALECTS: [Dialect; 1] = [declared::DIALECT];
+const DIALECTS: [Dialect; 3] = [declared::DIALECT, editmode::DIALECT, component::DIALECT];
 
 struct Dialect {
     /// Adds the page's knobs, and what is wrong with them.
@@ -55,7 +59,7 @@ pub fn read_with_tokens(page: &Page, live: Option<&serde_json::Value>) -> Readin
 pub fn only_values_differ(page: &Page, old: &[u8]) -> bool {
     let Some(source) = page.sources.first() else { return false };
     let reading = read_with_tokens(page, None);
-    let places = reading.knobs.iter().flat_map(|found| [&found.literal, &found.declaration]).flatten();
+    let places = reading.knobs.iter().flat_map(|found| found.literals().chain(&found.declaration));
     let ranges: Vec<_> = places.filter(|it| it.source.path == source.path).map(|it| &it.range).collect();
     let old_slots = slots(&source.path, old);
     let values = slots::slots_in(source).into_iter().filter(|slot| ranges.contains(&&slot.range));
@@ -81,6 +85,10 @@ pub struct Found {
     /// The custom property that its entry names.
     pub property: Option<String>,
     literal: Option<Place>,
+    /// Further literals that are kept in step with it.
+    copies: Vec<Place>,
+    /// The slot that a Save creates in the knob's file, where its value is not written yet.
+    new_slot: Option<String>,
     /// The source text for a value, given the text of the literal that it replaces.
     spell: fn(&KnobValue, &str) -> String,
     declaration: Option<Place>,
@@ -115,7 +123,16 @@ impl Found {
     /// A knob whose value is written nowhere yet.
     fn new(knob: Knob) -> Self {
         let default = knob.value.clone();
-        Self { knob, default, property: None, literal: None, spell: declared::literal_for, declaration: None }
+        Self {
+            knob,
+            default,
+            property: None,
+            literal: None,
+            copies: Vec::new(),
+            new_slot: None,
+            spell: declared::literal_for,
+            declaration: None,
+        }
     }
 
     /// What a Save writes to give the knob this value: its literal, and its declaration where it has one.
@@ -126,8 +143,16 @@ impl Found {
                 Error::new(ErrorCode::BadInput, message).with_paths(self.knob.file.iter().cloned().collect());
             return Err(tokens::with_offer(error, &self.knob, value));
         }
-        let value = check(&self.knob, value)?;
-        let literal = self.literal.iter().map(|place| place.write((self.spell)(&value, place.text())));
+        self.slot_values(value)
+    }
+
+    /// The text that gives the knob this value, whether or not it may be saved.
+    pub fn slot_values(&self, value: &KnobValue) -> Result<Vec<SlotValue>> {
+        let value = foreign::in_own_syntax(&self.knob, check(&self.knob, value)?);
+        if let Some((slot, path)) = self.new_slot.clone().zip(self.knob.file.clone()) {
+            return Ok(vec![SlotValue { path, slot, text: (self.spell)(&value, "") }]);
+        }
+        let literal = self.literals().map(|place| place.write((self.spell)(&value, place.text())));
         let declarations = self.declaration.iter().zip(&self.knob.css);
         literal
             .chain(declarations.map(|(place, css)| place.write(self.css_text(&value, &css.unit))))
@@ -138,6 +163,10 @@ impl Found {
         let in_own_syntax =
             self.knob.token.as_ref().and_then(|token| tokens::spell(&self.knob, token, value));
         in_own_syntax.unwrap_or_else(|| value::to_css(value, unit))
+    }
+
+    fn literals(&self) -> impl Iterator<Item = &Place> {
+        self.literal.iter().chain(&self.copies)
     }
 
     /// Names where the knob is declared, for a sentence.

@@ -48,6 +48,15 @@ pub(super) fn slots_in(source: &Arc<Source>) -> Vec<Slot> {
     slots
 }
 
+/// A value whose slot is not there is passed over.
+pub fn with_values(path: &ProjectPath, text: &[u8], values: &HashMap<String, &[u8]>) -> Vec<u8> {
+    if values.is_empty() {
+        return text.to_vec();
+    }
+    let slots = slots(path, text).into_iter();
+    splice(text, slots.filter_map(|slot| Some((slot.range, *values.get(&slot.key)?))).collect())
+}
+
 /// `bytes` with each range replaced. The ranges may come in any order, and must not overlap.
 pub fn splice(bytes: &[u8], mut edits: Vec<(Range<usize>, &[u8])>) -> Vec<u8> {
     edits.sort_by_key(|(range, _)| (range.start, range.end));

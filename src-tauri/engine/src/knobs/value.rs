@@ -10,6 +10,7 @@ const LONGEST_TEXT: usize = 10_000;
 pub fn check(knob: &Knob, value: &KnobValue) -> Result<KnobValue> {
     let refusal = |reason: String| Error::new(ErrorCode::BadInput, format!("“{}” {reason}.", knob.name));
     let wanted = match (&knob.token, &knob.control) {
+        _ if let Some(foreign) = &knob.foreign => super::foreign::wanted(knob, foreign, value),
         (Some(token), Control::Color) => super::tokens::wanted_color(token, value),
         (Some(_), Control::Slider { .. }) if !fits(&knob.control, value) => {
             Some(allowed(&knob.control) + knob.unit.as_deref().unwrap_or_default())

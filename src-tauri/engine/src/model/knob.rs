@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, ProjectPath, Token};
+use super::{Error, Foreign, ProjectPath, Token};
 
 /// A control that a page offers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -24,6 +24,8 @@ pub struct Knob {
     pub unsavable: Option<String>,
     /// Only for a design token.
     pub token: Option<Token>,
+    /// Only for a knob of an EDITMODE block or a component.
+    pub foreign: Option<Foreign>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -51,6 +53,10 @@ pub enum KnobSource {
     Declared,
     /// As a custom property of the page's own stylesheets.
     Token,
+    /// In an EDITMODE block.
+    Editmode,
+    /// In the `data-props` of a Design Component.
+    Component,
 }
 
 /// The one declaration of a custom property that a knob drives.

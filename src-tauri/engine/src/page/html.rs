@@ -1,5 +1,7 @@
 //! Finds the scripts, styles and links in HTML.
 
+use std::ops::Range;
+
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::css;
@@ -14,6 +16,8 @@ pub struct Markup {
     /// What `<base href>` says.
     pub base: Option<String>,
     pub styled_attributes: Vec<String>,
+    pub component_props: Option<Range<usize>>,
+    pub bundled_page: Option<Range<usize>>,
 }
 
 pub fn read(text: &str, language: Language) -> Markup {
@@ -50,6 +54,7 @@ impl Reader<'_> {
                     let is_empty =
                         tag.self_closing && (self.svgs > 0 || self.language == Language::Component);
                     self.start(&tag, end, is_empty);
+                    self.note_component(&tag, offset);
                     if is_empty && html5gum::naive_next_state(&tag.name).is_some() {
                         self.close(end);
                         return Some(end);
@@ -92,11 +97,39 @@ impl Reader<'_> {
         }
     }
 
+    /// The runtime takes the first script of each kind.
+    fn note_component(&mut self, tag: &StartTag<usize>, offset: usize) {
+        if tag.name.as_slice() != b"script" || self.templates > 0 {
+            return;
+        }
+        if self.markup.component_props.is_none() && attribute(tag, "data-dc-script").is_some() {
+            let props = tag.attributes.get(b"data-props".as_slice());
+            self.markup.component_props =
+                props.and_then(|it| quoted_value(self.text, offset + it.span.start));
+        }
+        if self.markup.bundled_page.is_none()
+            && keyword(tag, "type").is_some_and(|it| it == "__bundler/template")
+        {
+            let start = offset + tag.span.end;
+            let length = self.text.get(start..).and_then(|rest| rest.find("</script"));
+            self.markup.bundled_page = length.map(|length| start..start + length);
+        }
+    }
+
     fn close(&mut self, end: usize) {
         if let Some(code) = self.open.take().filter(|code| self.text.get(code.range.start..end).is_some()) {
             self.markup.parts.push(Part::Code(Code { range: code.range.start..end, ..code }));
         }
     }
+}
+
+/// What is between the quotes of the attribute whose name starts at `start`.
+fn quoted_value(text: &str, start: usize) -> Option<Range<usize>> {
+    let after_name = text.get(start..)?.trim_start_matches(|it: char| it.is_alphanumeric() || it == '-');
+    let value = after_name.trim_start().strip_prefix('=')?.trim_start();
+    let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let inside = text.len() - value.len() + 1;
+    Some(inside..inside + text[inside..].find(quote)?)
 }
 
 fn named(lang: String) -> Option<Language> {

@@ -10,6 +10,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{Parser, ParserReturn};
 use oxc_span::{GetSpan, SourceType, Span};
+use serde_json::Value;
 
 use super::source::{Block, Language, Link, Role};
 
@@ -68,10 +69,17 @@ pub fn uses(block: &Block, function: &str) -> Result<Uses, Unreadable> {
     if block.is_style() || !block.mentions(function) {
         return Ok(Uses::default());
     }
+    parse_leniently(block, |parsed| find_uses(parsed, block.range.start, function))
+}
+
+pub(super) fn parse_leniently<T: Send>(
+    block: &Block,
+    read: impl FnOnce(&ParserReturn) -> T + Send,
+) -> Result<T, Unreadable> {
     parse(block, |parsed| match first_error(block, parsed) {
         // The parser also reports what browsers let pass, and carries on where it can.
         Some(error) if parsed.panicked => Err(error),
-        _ => Ok(find_uses(parsed, block.range.start, function)),
+        _ => Ok(read(parsed)),
     })?
 }
 
@@ -98,7 +106,7 @@ pub(super) fn imports(block: &Block) -> Vec<Link> {
 
 fn parse<T: Send>(block: &Block, read: impl FnOnce(&ParserReturn) -> T + Send) -> Result<T, Unreadable> {
     let tokens = count_tokens(block.text());
-    if tokens > MOST_TOKENS || bracket_depth(block.text()) > MOST_OPEN_BRACKETS {
+    if tokens > MOST_TOKENS || bracket_depth(block) > MOST_OPEN_BRACKETS {
         return Err(Unreadable::TooLarge);
     }
     let dialect = match block.language {
@@ -123,12 +131,28 @@ fn count_tokens(text: &str) -> usize {
     text.bytes().filter(opens).count() + words.filter(|word| word.len() > 1).count()
 }
 
-fn bracket_depth(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"([{".contains(&byte))).saturating_sub(b")]}".contains(&byte).into());
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+/// In TypeScript a `<` may open a list of types, so it counts until its `>`, its statement or its bracket ends.
+fn bracket_depth(block: &Block) -> usize {
+    let has_types = block.language != Language::JavaScript;
+    // The depth just inside each open bracket.
+    let mut floors: Vec<usize> = Vec::new();
+    let (mut depth, mut deepest, mut before) = (0, 0, 0);
+    for byte in block.text().bytes() {
+        let floor = floors.last().copied().unwrap_or(0);
+        match byte {
+            b'(' | b'[' | b'{' => {
+                depth += 1;
+                floors.push(depth);
+            }
+            b')' | b']' | b'}' => depth = floors.pop().map_or(0, |inside| inside - 1),
+            b'<' if has_types => depth += 1,
+            b'>' if before != b'=' && depth > floor => depth -= 1,
+            b';' => depth = floor,
+            _ => {}
+        }
+        (deepest, before) = (deepest.max(depth), byte);
+    }
+    deepest
 }
 
 fn first_error(block: &Block, parsed: &ParserReturn) -> Option<Unreadable> {
@@ -215,7 +239,7 @@ impl<'a> Visit<'a> for Finder<'_> {
             let argument = call.arguments.first().and_then(|argument| argument.as_expression());
             self.uses.calls.push(Call {
                 start: self.range(call.span).start,
-                argument: argument.map(|argument| self.node(argument, 0)),
+                argument: argument.map(|argument| Node::of(argument, self.offset)),
                 prologue: self.prologue,
             });
         }
@@ -245,12 +269,39 @@ impl Finder<'_> {
     fn range(&self, span: Span) -> Range<usize> {
         self.offset + span.start as usize..self.offset + span.end as usize
     }
+}
 
-    fn computed(&self, span: Span) -> Node {
-        Node { range: self.range(span), literal: Literal::Computed }
+impl Node {
+    /// `offset` is where the script starts in its file.
+    pub(super) fn of(expression: &Expression, offset: usize) -> Self {
+        Self::nested(expression, offset, 0)
     }
 
-    fn node(&self, expression: &Expression, depth: usize) -> Node {
+    /// The named members of an object.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &Node)> {
+        let members = if let Literal::Object(members) = &self.literal { &members[..] } else { &[] };
+        members.iter().filter_map(|(key, node)| Some((key.as_deref()?, node)))
+    }
+
+    /// `None` where any of it is computed.
+    pub fn to_json(&self) -> Option<Value> {
+        match &self.literal {
+            Literal::Flag(flag) => Some((*flag).into()),
+            // A whole number is spelt with no fraction, as a script would spell it.
+            Literal::Number(number) if *number == (*number as i64) as f64 => Some((*number as i64).into()),
+            Literal::Number(number) => Some((*number).into()),
+            Literal::Text(text) => Some(text.as_str().into()),
+            Literal::List(items) => items.iter().map(Node::to_json).collect(),
+            Literal::Object(members) => {
+                members.iter().map(|(key, node)| Some((key.clone()?, node.to_json()?))).collect()
+            }
+            Literal::Computed => None,
+        }
+    }
+
+    fn nested(expression: &Expression, offset: usize, depth: usize) -> Self {
+        let range = |span: Span| offset + span.start as usize..offset + span.end as usize;
+        let computed = |span| Node { range: range(span), literal: Literal::Computed };
         let expression = expression.get_inner_expression();
         let literal = match expression {
             _ if depth > DEEPEST_LITERAL => Literal::Computed,
@@ -269,22 +320,23 @@ impl Finder<'_> {
             },
             Expression::ArrayExpression(array) => {
                 let items = array.elements.iter().map(|item| match item.as_expression() {
-                    Some(item) => self.node(item, depth + 1),
-                    None => self.computed(item.span()),
+                    Some(item) => Self::nested(item, offset, depth + 1),
+                    None => computed(item.span()),
                 });
                 Literal::List(items.collect())
             }
             Expression::ObjectExpression(object) => {
                 let members = object.properties.iter().map(|member| match member {
-                    ObjectPropertyKind::ObjectProperty(property) => {
-                        (property.key.static_name().map(String::from), self.node(&property.value, depth + 1))
-                    }
-                    ObjectPropertyKind::SpreadProperty(spread) => (None, self.computed(spread.span)),
+                    ObjectPropertyKind::ObjectProperty(property) => (
+                        property.key.static_name().map(String::from),
+                        Self::nested(&property.value, offset, depth + 1),
+                    ),
+                    ObjectPropertyKind::SpreadProperty(spread) => (None, computed(spread.span)),
                 });
                 Literal::Object(members.collect())
             }
             _ => Literal::Computed,
         };
-        Node { range: self.range(expression.span()), literal }
+        Node { range: range(expression.span()), literal }
     }
 }

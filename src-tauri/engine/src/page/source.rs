@@ -14,6 +14,10 @@ pub struct Source {
     pub is_utf8: bool,
     /// The attribute values that may read a custom property, as in `style="gap: var(--air)"`.
     pub styled_attributes: Vec<String>,
+    /// Where the value of a Design Component's `data-props` is written.
+    pub component_props: Option<Range<usize>>,
+    /// Where a standalone export holds its page, as a JSON string.
+    pub bundled_page: Option<Range<usize>>,
     pub(super) parts: Vec<Part>,
     base: Option<String>,
 }
@@ -89,6 +93,8 @@ impl Source {
             is_utf8: matches!(text, Cow::Borrowed(_)),
             text: text.into_owned(),
             styled_attributes: markup.styled_attributes,
+            component_props: markup.component_props,
+            bundled_page: markup.bundled_page,
             parts: markup.parts,
             base: markup.base,
         })

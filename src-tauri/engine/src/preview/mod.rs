@@ -2,6 +2,7 @@
 
 mod content;
 mod server;
+mod substitutes;
 #[cfg(test)]
 mod tests;
 mod watcher;
@@ -10,6 +11,7 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
+use substitutes::Substitutes;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -17,7 +19,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 pub use watcher::Changes;
 use watcher::Watcher;
 
-use crate::model::{IoContext, ProjectPath, Result};
+use crate::model::{IoContext, ProjectPath, Result, SlotValue};
 use crate::os;
 use crate::project::Project;
 
@@ -27,6 +29,7 @@ const PORTS_TRIED: usize = 20;
 pub struct Preview {
     port: u16,
     watcher: Arc<Watcher>,
+    substitutes: Arc<Substitutes>,
     servers: JoinSet<std::io::Result<()>>,
     _connections: DropGuard,
 }
@@ -42,10 +45,11 @@ impl Preview {
         let watched = project.clone();
         let watcher = os::blocking(move || Watcher::start(watched, sender)).await?;
 
+        let substitutes = Arc::new(Substitutes::default());
         let stop = CancellationToken::new();
         let mut servers = JoinSet::new();
         for listener in listeners {
-            let router = server::router(project.clone(), watcher.clone(), port);
+            let router = server::router(project.clone(), watcher.clone(), substitutes.clone(), port);
             let listener =
                 axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
             servers.spawn(
@@ -54,7 +58,7 @@ impl Preview {
                     .into_future(),
             );
         }
-        Ok((Self { port, watcher, servers, _connections: stop.drop_guard() }, changes))
+        Ok((Self { port, watcher, substitutes, servers, _connections: stop.drop_guard() }, changes))
     }
 
     pub fn port(&self) -> u16 {
@@ -68,6 +72,11 @@ impl Preview {
     /// Stops following the files that only earlier pages loaded.
     pub fn show(&self, page: &ProjectPath) {
         self.watcher.forget_before(page);
+    }
+
+    /// From now on the files are served with these values, and no others, in place of their own.
+    pub fn substitute(&self, values: Vec<SlotValue>) {
+        self.substitutes.replace(values);
     }
 
     /// Returns once the port is free again.

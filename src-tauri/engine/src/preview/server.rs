@@ -1,4 +1,4 @@
-//! Answers the preview's requests with the project's files, unchanged.
+//! Answers the preview's requests with the project's files.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use percent_encoding::percent_decode_str;
 use tower_http::services::ServeFile;
 
+use super::substitutes::Substitutes;
 use super::watcher::Watcher;
 use crate::model::ProjectPath;
 use crate::os;
@@ -26,18 +27,20 @@ const HEADERS: [(HeaderName, &str); 3] = [
 struct Site {
     project: Project,
     watcher: Arc<Watcher>,
+    substitutes: Arc<Substitutes>,
     port: u16,
 }
 
 enum Target {
-    File(PathBuf),
+    /// With what to send instead of its content, if anything.
+    File(PathBuf, Option<Vec<u8>>),
     /// The same address with this added to its path.
     Longer(&'static str),
     Nothing,
 }
 
-pub fn router(project: Project, watcher: Arc<Watcher>, port: u16) -> Router {
-    Router::new().fallback(answer).with_state(Arc::new(Site { project, watcher, port }))
+pub fn router(project: Project, watcher: Arc<Watcher>, substitutes: Arc<Substitutes>, port: u16) -> Router {
+    Router::new().fallback(answer).with_state(Arc::new(Site { project, watcher, substitutes, port }))
 }
 
 async fn answer(State(site): State<Arc<Site>>, request: Request) -> Response {
@@ -60,11 +63,16 @@ async fn serve(site: Arc<Site>, mut request: Request) -> Response {
     let is_visit =
         request.headers().get(header::ACCEPT).is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
     match os::blocking(move || Ok(site.find(uri.path(), is_visit))).await {
-        Ok(Target::File(file)) => {
+        Ok(Target::File(file, substitute)) => {
             // Two saves within a second have one date, so it proves nothing about a browser's copy.
             request.headers_mut().remove(header::IF_MODIFIED_SINCE);
             match ServeFile::new(file).try_call(request).await {
-                Ok(response) => response.map(Body::new),
+                Ok(response) => match substitute.zip(response.headers().get(header::CONTENT_TYPE)) {
+                    Some((content, kind)) => {
+                        ([(header::CONTENT_TYPE, kind.clone())], content).into_response()
+                    }
+                    None => response.map(Body::new),
+                },
                 Err(_) => not_found(),
             }
         }
@@ -95,7 +103,10 @@ impl Site {
             // It is watched before it is read, so that no change falls between the two.
             self.watcher.follow(&name, is_visit);
             match self.project.locate(&name) {
-                Some(file) if file.is_file() => return Target::File(file),
+                Some(file) if file.is_file() => {
+                    let substitute = self.substitutes.content(&name, &file);
+                    return Target::File(file, substitute);
+                }
                 Some(folder) if folder.is_dir() && !decoded.ends_with('/') => return Target::Longer("/"),
                 _ => {}
             }

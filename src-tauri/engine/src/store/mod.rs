@@ -6,6 +6,7 @@ pub mod changes;
 pub mod drafts;
 pub mod entries;
 pub mod journals;
+pub mod presets;
 pub mod projects;
 pub mod prune;
 pub mod runs;

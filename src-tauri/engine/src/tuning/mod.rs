@@ -1,10 +1,13 @@
 //! Turning knobs: drafts, Reset and Save.
 
+pub mod presets;
 #[cfg(test)]
 mod tests;
 
 use crate::knobs::{self, Found, Reading};
-use crate::model::{Entry, Error, ErrorCode, Knob, KnobValue, PageKnobs, ProjectPath, Result, one_line};
+use crate::model::{
+    Entry, Error, ErrorCode, Knob, KnobValue, PageKnobs, ProjectPath, Result, SlotValue, one_line,
+};
 use crate::page::{Page, origin};
 use crate::project::Project;
 use crate::store::Store;
@@ -68,9 +71,14 @@ impl<'a> Tuning<'a> {
         if let Some(found) = self.reading.find(name) {
             value = knobs::check(&found.knob, &value)?;
         }
-        let in_source = self.declaring_file(name).is_some();
-        let draft = Draft { file: self.draft_file(name).clone(), name: name.to_owned(), value, in_source };
-        drafts::put(self.store, self.project.root(), draft).await
+        drafts::put(self.store, self.project.root(), self.new_draft(name, value)).await
+    }
+
+    /// The text that would give knobs these values. Those that no knob takes are passed over.
+    pub fn slot_values(&self, values: &[(String, KnobValue)]) -> Vec<SlotValue> {
+        let texts =
+            values.iter().filter_map(|(name, value)| self.reading.find(name)?.slot_values(value).ok());
+        texts.flatten().collect()
     }
 
     pub async fn reset(self) -> Result<()> {
@@ -122,6 +130,11 @@ impl<'a> Tuning<'a> {
     async fn forget(&self, drafts: impl IntoIterator<Item = &Draft>) -> Result<()> {
         let drafts: Vec<Draft> = drafts.into_iter().cloned().collect();
         drafts::remove(self.store, self.project.root(), &drafts).await
+    }
+
+    fn new_draft(&self, name: &str, value: KnobValue) -> Draft {
+        let in_source = self.declaring_file(name).is_some();
+        Draft { file: self.draft_file(name).clone(), name: name.to_owned(), value, in_source }
     }
 
     fn draft(&self, name: &str) -> Option<&Draft> {

@@ -155,3 +155,28 @@ async fn save_writes_through_a_link_and_keeps_it() {
     assert!(link.is_symlink());
     assert_eq!(bench.texts()[1], CSS.replacen('1', "2", 1));
 }
+
+#[tokio::test]
+async fn a_preset_survives_a_restart_and_is_applied_as_drafts_where_it_still_fits() {
+    let mut bench = Bench::new().await;
+    let page = path("index.html");
+    let preset =
+        |name: &str, values| serde_json::from_value(json!({ "name": name, "values": values })).unwrap();
+    for (name, values) in [
+        ("Airy", json!({ "air": 0 })),
+        (" Airy ", json!({ "air": 2, "mood": "paper" })),
+        ("Old", json!({ "air": 9, "gone": true, "mood": "ink" })),
+    ] {
+        presets::save(&bench.store, &bench.project, &page, preset(name, values)).await.unwrap();
+    }
+    assert!(presets::save(&bench.store, &bench.project, &page, preset(" ", json!({}))).await.is_err());
+    assert!(presets::rename(&bench.store, &bench.project, &page, "Old", "Airy").await.is_err());
+    presets::rename(&bench.store, &bench.project, &page, "Old", "Older").await.unwrap();
+    bench.store = open_store(&bench.folder).await;
+
+    assert_eq!(bench.tuning().await.apply_preset("Older").await.unwrap(), ["Air", "gone"]);
+    assert_eq!(bench.drafts("index.html").await, json!({ "mood": "ink" }));
+    assert!(bench.tuning().await.apply_preset("Airy").await.unwrap().is_empty());
+    assert_eq!(bench.drafts("index.html").await, json!({ "air": 2.0 }));
+    assert_eq!(bench.texts(), [SCRIPT, CSS]);
+}

@@ -52,9 +52,16 @@ fn value(knob: &Knob, value: &KnobValue) -> String {
 
 fn allowed(knob: &Knob) -> String {
     match &knob.control {
-        Control::Color if knob.token.is_some() => "a colour".into(),
+        Control::Color if knob.token.is_some() || knob.foreign.is_some() => "a colour".into(),
         Control::Text if knob.token.is_some() => "a CSS value".into(),
-        Control::Slider { min, max, .. } => format!("{min} to {max}"),
+        Control::Slider { min, max, .. } => {
+            match knob.foreign.as_ref().map(|it| (it.is_min_guessed, it.is_max_guessed)).unwrap_or_default() {
+                (false, false) => format!("{min} to {max}"),
+                (false, true) => format!("{min} or more"),
+                (true, false) => format!("up to {max}"),
+                (true, true) => "any number".into(),
+            }
+        }
         Control::Select { options } => options.join(", "),
         Control::Color => "a hex colour".into(),
         Control::Toggle => "true or false".into(),

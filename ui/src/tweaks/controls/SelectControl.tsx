@@ -12,15 +12,16 @@ export function SelectControl({
   value,
   onChange,
   options,
-}: ControlProps<string> & { options: string[] }) {
-  const length = options.reduce((sum, option) => sum + option.length + 3, 0);
+  labels,
+}: ControlProps<string> & { options: string[]; labels: string[] }) {
+  const length = labels.reduce((sum, text) => sum + text.length + 3, 0);
   if (length > SEGMENTS_ROOM) {
     return (
       <span className="select knob-wide">
         <select id={id} className="field" value={value} onChange={(event) => onChange(event.target.value)}>
-          {options.map((option) => (
+          {options.map((option, place) => (
             <option key={option} value={option}>
-              {option}
+              {labels[place]}
             </option>
           ))}
         </select>
@@ -36,10 +37,10 @@ export function SelectControl({
       id={id}
       tabIndex={-1}
     >
-      {options.map((option) => (
+      {options.map((option, place) => (
         <label key={option} className="segment">
           <input type="radio" name={id} checked={option === value} onChange={() => onChange(option)} />
-          <span className="truncated">{option}</span>
+          <span className="truncated">{labels[place]}</span>
         </label>
       ))}
     </div>

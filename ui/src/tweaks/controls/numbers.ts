@@ -1,8 +1,9 @@
 // A slider's rules for dragging, arrow keys and typing.
 
+import type { Foreign } from "../../backend/types";
 import { readNumber } from "../../design/words";
 
-export type Range = { min: number; max: number; step: number; unit: string | null };
+export type Range = { min: number; max: number; step: number; unit: string | null; foreign?: Foreign | null };
 type Modifiers = { shiftKey: boolean; altKey: boolean };
 
 /** The nearest step. Both ends can be reached, even where the steps do not divide the range. */
@@ -19,14 +20,14 @@ export function nudge(
   range: Range,
 ): number {
   const steps = shiftKey ? 10 : altKey && !countsThings(range) ? 0.1 : 1;
-  return within(value + direction * steps * range.step, range);
+  return within(value + direction * steps * range.step, limits(range));
 }
 
 /** A typed value is exact, so it need not be on a step. A unit after it is ignored. `null` if it is no number. */
 export function parseNumber(text: string, range: Range): number | null {
   const value = readNumber(text);
   if (Number.isNaN(value)) return null;
-  return within(countsThings(range) ? Math.round(value) : value, range);
+  return within(countsThings(range) ? Math.round(value) : value, limits(range));
 }
 
 /** With as many decimals as the step has, so that the figures hold still during a drag. */
@@ -35,8 +36,19 @@ export function formatNumber(value: number, { step }: Range): string {
 }
 
 /** Whole steps of no unit are columns or items, of which there are no fractions. */
-function countsThings({ min, step, unit }: Range): boolean {
-  return !unit && Number.isInteger(step) && Number.isInteger(min);
+function countsThings({ min, step, unit, foreign }: Range): boolean {
+  if (foreign?.is_min_guessed && foreign.is_max_guessed) return foreign.is_whole;
+  return foreign?.is_whole || (!unit && Number.isInteger(step) && Number.isInteger(min));
+}
+
+/** An end that is only a guess stops the thumb, but not the keyboard. */
+function limits(range: Range): Range {
+  const { min, max, foreign } = range;
+  return {
+    ...range,
+    min: foreign?.is_min_guessed ? -Infinity : min,
+    max: foreign?.is_max_guessed ? Infinity : max,
+  };
 }
 
 /** Rounding drops the dust of binary fractions, which would otherwise be saved into the source. */

@@ -1,3 +1,4 @@
+mod other_tools;
 mod reading;
 mod saving;
 mod tokens;
@@ -37,8 +38,8 @@ fn write(files: &Site, writes: Vec<SlotValue>) -> Site {
     let mut saved = files.clone();
     for write in writes {
         let bytes = saved.get_mut(&write.path).unwrap();
-        let slot = slots(&write.path, bytes).into_iter().find(|slot| slot.key == write.slot).unwrap();
-        *bytes = splice(bytes, vec![(slot.range, write.text.as_bytes())]);
+        let values = [(write.slot, write.text.as_bytes())].into();
+        *bytes = with_values(&write.path, &with_members(&write.path, bytes, &values), &values);
     }
     saved
 }

@@ -74,12 +74,12 @@ fn slots_keep_their_keys_when_other_text_moves() {
     assert_eq!(slots(&path("notes.md"), page_with(AIR, "").as_bytes()), []);
 }
 
-fn pieces(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+pub fn pieces(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     let piece = prop_oneof![9 => prop::sample::select(pieces).prop_map(String::from), 1 => any::<char>().prop_map(String::from)];
     prop::collection::vec(piece, 0..most).prop_map(|pieces| pieces.concat())
 }
 
-fn awkward_text() -> impl Strategy<Value = String> {
+pub fn awkward_text() -> impl Strategy<Value = String> {
     #[rustfmt::skip]
     const PIECES: &[&str] = &[
         "'", "\"", "`", "\\", "${a}", "</script>", "</STYLE>", "<!--", "<script>", "-->", "*/", "/*", "\n", "\r", "\0", "\u{2028}",

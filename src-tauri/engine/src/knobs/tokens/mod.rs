@@ -255,6 +255,7 @@ fn knob(entry: &Entry, declared: Declared, cascade: &Cascade, mut aliases: Vec<S
         css: Some(CssBinding::of(declared, unit)),
         unsavable: place.obstacle(),
         token: Some(token),
+        foreign: None,
     };
     Some(Found { declaration: Some(place), ..Found::new(knob) })
 }
