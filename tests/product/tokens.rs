@@ -76,7 +76,7 @@ fn tokens_are_ranked_searched_and_turned_where_they_are_in_effect() {
     enter(&window, "Brand", "oklch(0.628 0.2577 29.23)");
     window.see_in_preview(HEADING, "rgb(255, 0, 0)");
     window.click("button", "Brand for dark");
-    window.click("menuitemradio", "default");
+    window.click("menuitemradio", "light");
     window.see("The preview shows the “dark” value now");
 
     window.fill("Search tokens", "heading");
@@ -99,7 +99,8 @@ fn tokens_are_ranked_searched_and_turned_where_they_are_in_effect() {
 #[test]
 fn an_inline_token_is_kept_as_a_draft_reset_saved_and_undone_without_a_reload() {
     let bed = Bed::without_runner();
-    let html = page::HTML.replace("</head>", &format!("<style>{CSS}</style></head>"));
+    let narrow = "<style media='(max-width: 9px)'>:root { --brand: #000 }</style>";
+    let html = page::HTML.replace("</head>", &format!("<style>{CSS}</style>{narrow}</head>"));
     bed.write("index.html", &html);
     let window = Window::open(&bed);
     window.click("button", "Tweaks");

@@ -76,7 +76,10 @@ function placeOf(rule: CSSRule): string {
   for (let level: CSSRule | null = rule; level; level = level.parentRule) {
     if (level instanceof CSSStyleRule) selector ??= level.selectorText.replace(/^& ?/, "");
     else if (level instanceof CSSLayerBlockRule) conditions.push(`@layer ${level.name}`);
+    else if (level instanceof CSSMediaRule) conditions.push(level.media.mediaText);
     else if ("cssRules" in level) conditions.push(level.cssText.slice(0, level.cssText.indexOf("{")));
   }
+  const sheet = rule.parentStyleSheet;
+  if (sheet && !sheet.href && sheet.media.length > 0) conditions.push(sheet.media.mediaText);
   return JSON.stringify([selector, conditions]);
 }

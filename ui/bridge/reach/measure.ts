@@ -2,14 +2,14 @@
 
 import { declarationFinder, remembered } from "../declarations";
 import type { Reach, TokenQuery } from "../protocol";
+import { cascade } from "./cascade";
 import { hasUnreadableRules, type Rule, rulesInForce, targetsOf } from "./rules";
 import { scales } from "./weight";
 
 /** A rule that reaches more elements than this is judged by an even sample of them. */
 const SAMPLE = 12;
-const DEEPEST_CHAIN = 12;
-const READ = /var\(\s*(--[^\s,)]+)/g;
-const INNERMOST_READ = /var\(\s*(--[^\s,()]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)/g;
+/** Of the tokens that go into one value, the nearer counts for a little more. */
+const FURTHER = 0.95;
 
 type Use = { selector: string; property: string; value: string };
 
@@ -27,9 +27,9 @@ export function measure(tokens: TokenQuery[]): Reach[] {
     times: number,
   ) {
     const weight = times * weigh({ element, pseudo }, property, fillIn(value, element));
-    for (const [style, name] of weight > 0 ? sourcesOf(value, element) : []) {
+    for (const [step, [style, name]] of (weight > 0 ? sourcesOf(value, element) : []).entries()) {
       const byName = remembered(weights, style, () => new Map<string, number>());
-      byName.set(name, (byName.get(name) ?? 0) + weight);
+      byName.set(name, (byName.get(name) ?? 0) + weight * FURTHER ** step);
     }
   }
 
@@ -83,64 +83,4 @@ function shorthandUses(tokens: TokenQuery[], rules: Rule[]): Use[] {
       .filter(([selector, property]) => !known.has(`${bare(selector)} ${property}`))
       .map(([selector, property]) => ({ selector, property, value: `var(${css.property})` })),
   );
-}
-
-/** Which declaration gives a custom property its value on an element. */
-function cascade(rules: Rule[]) {
-  const declaring = new Map<string, Rule[]>();
-  for (const rule of rules)
-    for (const name of Array.from(rule.style))
-      if (name.startsWith("--")) remembered(declaring, name, () => []).push(rule);
-  const reached = new Map<string, Set<Element>>();
-  const winners = new Map<Element, Map<string, Winner>>();
-  type Winner = { style: CSSStyleDeclaration; element: Element } | undefined;
-
-  const reaches = ({ selector }: Rule, element: Element) =>
-    remembered(reached, selector, () => new Set(targetsOf(selector).map((it) => it.element))).has(element);
-
-  function fillIn(value: string, element: Element, depth = 0): string {
-    const computed = getComputedStyle(element);
-    return value.replace(INNERMOST_READ, (_, name: string, fallback = "") => {
-      return (
-        computed.getPropertyValue(name) || (depth < DEEPEST_CHAIN ? fillIn(fallback, element, depth + 1) : "")
-      );
-    });
-  }
-
-  /** The computed value tells which of the rules on an element won, so no specificity is worked out. */
-  function winner(name: string, element: Element | null): Winner {
-    if (!element) return;
-    return remembered(
-      remembered(winners, element, () => new Map<string, Winner>()),
-      name,
-      () => {
-        const own = (element as HTMLElement).style;
-        if (own?.getPropertyValue(name)) return { style: own, element };
-        const candidates = declaring.get(name)?.filter((rule) => reaches(rule, element)) ?? [];
-        const tight = (text: string) => text.replace(/\s/g, "");
-        const agrees = ({ style }: Rule) =>
-          tight(fillIn(style.getPropertyValue(name), element)) ===
-          tight(getComputedStyle(element).getPropertyValue(name));
-        const won = (candidates.length > 1 && candidates.findLast(agrees)) || candidates.at(-1);
-        return won ? { style: won.style, element } : winner(name, element.parentElement);
-      },
-    );
-  }
-
-  /** Every declaration that goes into a value, through aliases and formulas. */
-  function sourcesOf(value: string, element: Element) {
-    const sources: [CSSStyleDeclaration, string][] = [];
-    const pending = [{ value, element }];
-    for (const step of pending) {
-      for (const [, name = ""] of step.value.matchAll(READ)) {
-        const won = winner(name, step.element);
-        if (!won || sources.some(([style, known]) => style === won.style && known === name)) continue;
-        sources.push([won.style, name]);
-        pending.push({ value: won.style.getPropertyValue(name), element: won.element });
-      }
-    }
-    return sources;
-  }
-
-  return { winner, sourcesOf, fillIn };
 }

@@ -6,7 +6,7 @@ use super::cascade::{Cascade, Declared};
 use super::{Found, Place, Reading, value};
 use crate::model::{Control, CssBinding, KnobValue};
 use crate::page::css::{self, Declaration};
-use crate::page::{Block, Page};
+use crate::page::{Block, Language, Page};
 
 pub(super) fn bind(page: &Page, reading: &mut Reading) {
     let properties: Vec<&str> = reading.knobs.iter().filter_map(|found| found.property.as_deref()).collect();
@@ -58,11 +58,14 @@ fn bind_one(found: &mut Found, block: &Block, declaration: &Declaration) {
 
 impl CssBinding {
     pub(super) fn of((block, declaration): Declared, unit: String) -> Self {
+        // Nothing but its `media` tells one of a page's `<style>` elements from another.
+        let is_inline = Language::of(&block.source.path) != Some(Language::Css);
+        let outer = block.conditions.iter().filter(|_| is_inline);
         Self {
             property: declaration.property.clone(),
             file: block.source.path.clone(),
             selector: declaration.selectors.last().cloned().unwrap_or_default(),
-            conditions: declaration.conditions.clone(),
+            conditions: outer.chain(&declaration.conditions).cloned().collect(),
             unit,
         }
     }

@@ -33,7 +33,7 @@ export function ColorControl({
         <TextField
           id={id}
           className="figures"
-          style={{ width: hasAlpha(value) ? 76 : 62 }}
+          data-has-alpha={hasAlpha(value) || undefined}
           value={value}
           onCommit={(typed) => change(parseColor(typed, isOpaque))}
         />

@@ -43,27 +43,24 @@ export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: M
 
 function TokenGroup({ name, families, shownAtFirst }: Section) {
   const [isUnfolded, setUnfolded] = useState(false);
+  const folded = families.length - shownAtFirst.length;
   // A changed token is never folded away.
   const shown = useTweaks(
     useShallow(({ drafts }) =>
       families.filter(
-        ({ members }, index) =>
-          isUnfolded || index < shownAtFirst || members.some((knob) => drafts.has(knob.name)),
+        (family) =>
+          isUnfolded || shownAtFirst.includes(family) || family.members.some((knob) => drafts.has(knob.name)),
       ),
     ),
   );
   return (
     <section className="knob-group" aria-label={name} data-idle={name === IDLE || undefined}>
       <h2 className="overline token-heading">
-        {families.length > shownAtFirst ? (
+        {folded > 0 ? (
           <button type="button" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
             <span className="spacer">{name}</span>{" "}
             <span className="token-count figures">
-              {isUnfolded
-                ? "Fewer"
-                : shownAtFirst > 0
-                  ? `${families.length - shownAtFirst} more`
-                  : families.length}
+              {isUnfolded ? "Fewer" : shownAtFirst.length > 0 ? `${folded} more` : families.length}
             </span>
             <ChevronRight />
           </button>

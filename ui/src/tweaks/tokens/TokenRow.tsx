@@ -10,8 +10,6 @@ import { aliasSought, type Family } from "./arrange";
 import { useTokens } from "./store";
 import { type TokenKnob, tokenText } from "./text";
 
-const scopeOf = (knob: TokenKnob) => knob.token.where ?? "default";
-
 /** It turns the declaration that is in effect in the preview, until the person chooses another. */
 export function TokenRow({ family }: { family: Family }) {
   const { members, inEffect } = family;
@@ -33,7 +31,7 @@ export function TokenRow({ family }: { family: Family }) {
         <>
           {alias && <p className="knob-note">{alias} takes its value from this one.</p>}
           {inEffect && knob !== inEffect && (
-            <p className="knob-note">The preview shows the “{scopeOf(inEffect)}” value now.</p>
+            <p className="knob-note">The preview shows the “{scopeOf(inEffect, members)}” value now.</p>
           )}
           {knob.unsavable && draft !== undefined && <Unsavable knob={knob} draft={draft} />}
         </>
@@ -52,10 +50,10 @@ function ScopeMenu({ family: { members, inEffect }, knob, onChoose }: ScopeMenuP
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger
         className="token-scope"
-        aria-label={`${knob.label} for ${scopeOf(knob)}`}
+        aria-label={`${knob.label} for ${scopeOf(knob, members)}`}
         data-tone={isChangedElsewhere ? "accent" : undefined}
       >
-        <span className="truncated">{scopeOf(knob)}</span>
+        <span className="truncated">{scopeOf(knob, members)}</span>
         <ChevronDown />
       </Dropdown.Trigger>
       <Dropdown.Portal>
@@ -65,6 +63,7 @@ function ScopeMenu({ family: { members, inEffect }, knob, onChoose }: ScopeMenuP
               <ScopeChoice
                 key={member.name}
                 knob={member}
+                scope={scopeOf(member, members)}
                 isChosen={member === knob}
                 isInEffect={member === inEffect}
               />
@@ -76,20 +75,14 @@ function ScopeMenu({ family: { members, inEffect }, knob, onChoose }: ScopeMenuP
   );
 }
 
-function ScopeChoice({
-  knob,
-  isChosen,
-  isInEffect,
-}: {
-  knob: TokenKnob;
-  isChosen: boolean;
-  isInEffect: boolean;
-}) {
+type ScopeChoiceProps = { knob: TokenKnob; scope: string; isChosen: boolean; isInEffect: boolean };
+
+function ScopeChoice({ knob, scope, isChosen, isInEffect }: ScopeChoiceProps) {
   const draft = useTweaks((state) => state.drafts.get(knob.name));
   return (
     <Dropdown.RadioItem className="menu-item" value={knob.name}>
       <Check style={{ opacity: isChosen ? 1 : 0 }} />
-      <span className="truncated">{scopeOf(knob)}</span>
+      <span className="truncated">{scope}</span>
       <span className="token-count spacer">{isInEffect && "in the preview"}</span>
       <span
         className="token-value quiet figures truncated"
@@ -125,5 +118,12 @@ function Unsavable({ knob, draft }: { knob: TokenKnob; draft: KnobValue }) {
         </Button>
       )}
     </div>
+  );
+}
+
+/** Beside nothing but dark themes, the base value is the light one. */
+function scopeOf({ token }: TokenKnob, members: TokenKnob[]): string {
+  return (
+    token.where ?? (members.every((it) => it.token.where?.endsWith("dark") ?? true) ? "light" : "default")
   );
 }

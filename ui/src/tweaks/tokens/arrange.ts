@@ -1,5 +1,6 @@
 // Which tokens the popover shows, and in what order.
 
+import { colord } from "colord";
 import type { TokenKnob } from "./text";
 
 /** One property, with a knob for each theme or breakpoint that the page has it in. */
@@ -9,7 +10,7 @@ export type Family = {
   inEffect: TokenKnob | undefined;
   weight: number;
 };
-export type Section = { name: string; families: Family[]; shownAtFirst: number };
+export type Section = { name: string; families: Family[]; shownAtFirst: Family[] };
 
 export type Measures = {
   /** By knob name, for each knob whose declaration the page has. Those in effect are above zero. */
@@ -19,6 +20,8 @@ export type Measures = {
 };
 
 export const IDLE = "Not showing on this page";
+
+const ACCENTS = 2;
 
 /** The groups in order, with how many rows each shows until it is unfolded. */
 const GROUPS: Record<string, number> = {
@@ -52,9 +55,22 @@ export function arrange(knobs: TokenKnob[], { effects, weights }: Measures, sear
     const own = families.filter((family) => groupOf(family) === name);
     // A button that hides one row saves no room.
     const showsAll = search.trim() !== "" || (usual > 0 && own.length <= usual + 1);
-    return { name, families: own, shownAtFirst: showsAll ? own.length : usual };
+    return { name, families: own, shownAtFirst: showsAll ? own : foremost(own, usual) };
   });
   return sections.filter((section) => section.families.length > 0);
+}
+
+/** An accent covers little of a page, yet it is the first thing that a designer reaches for. */
+function foremost(families: Family[], count: number): Family[] {
+  const accents = families.filter(isVivid).slice(0, Math.min(ACCENTS, count));
+  const others = families.filter((family) => !accents.includes(family)).slice(0, count - accents.length);
+  return families.filter((family) => accents.includes(family) || others.includes(family));
+}
+
+function isVivid({ inEffect }: Family): boolean {
+  if (inEffect?.type !== "color") return false;
+  const { s, v, a } = colord(String(inEffect.value)).toHsv();
+  return s > 40 && v > 45 && a > 0.5;
 }
 
 /** The alias through which a search found this knob, where its own name does not explain it. */

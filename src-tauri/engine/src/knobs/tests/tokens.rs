@@ -131,6 +131,18 @@ fn a_range_suits_what_the_token_is_for_and_holds_still_when_it_is_saved() {
 }
 
 #[test]
+fn a_label_leaves_out_the_word_that_nearly_all_tokens_start_with() {
+    let labels =
+        |css: &str| -> Vec<_> { tokens(&styled(css)).knobs.into_iter().map(|it| it.knob.label).collect() };
+    assert_eq!(
+        labels(":root{--ui-cardBg:red;--space-2-5:1px;---:1}"),
+        ["Ui card background", "Space 2.5", "---"]
+    );
+    let family: String = (1..=8).map(|step| format!("--ui-fs-{step}:1em;")).collect();
+    assert_eq!(labels(&format!(":root{{--ink:red;{family}}}"))[..2], ["Ink", "Font size 1"]);
+}
+
+#[test]
 fn files_as_people_save_them_give_the_same_tokens() {
     let summary = |html: String| -> Vec<_> {
         let knobs = tokens(&site(&[("index.html", &html)])).knobs.into_iter().map(|found| found.knob);

@@ -1,5 +1,6 @@
 //! What a token is for, going by its value, its name and what reads it, and so which control it gets.
 
+use super::names::words;
 use crate::model::{Control, KnobValue};
 use crate::page::color::Color;
 use crate::page::css::{self, Read};
@@ -80,25 +81,14 @@ impl Meaning {
             });
         }
         let group = match role.group {
-            "Shadow" => "Shadow",
-            _ if text.contains("var(") => "Formulas",
             _ if text.contains("gradient(") => "Gradients",
+            "Shadow" => "Shadow",
+            "Type" if !text.contains("calc(") => "Type",
+            _ if text.contains("var(") => "Formulas",
             group => group,
         };
         Some(plain(Control::Text, KnobValue::Text(text.to_owned()), group))
     }
-}
-
-/// A name's words in lower case, whether hyphens or capitals part them.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push('-');
-        }
-        spaced.push(letter);
-    }
-    spaced.split(['-', '_']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 /// The colour, and for bare channels the function that they go into.
@@ -146,7 +136,7 @@ fn slider(role: &Role, value: f64, unit: &str) -> Control {
             if most <= 16.0 {
                 0.005
             } else if most <= 160.0 {
-                0.025
+                0.05
             } else {
                 0.25
             },
