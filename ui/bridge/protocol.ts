@@ -11,7 +11,7 @@ const DECLARATIONS_LIMIT = 2_000_000;
 
 export type Setting = { name: string; value: KnobValue; css: CssBinding | null; isSavedToken?: boolean };
 
-export type TokenQuery = { name: string; css: CssBinding; shorthands: [string, string][] };
+export type TokenQuery = { name: string; css: CssBinding; isUsed: boolean; shorthands: [string, string][] };
 /** How much of the page a token's declaration affects, and whether it is the one that the page goes by. */
 export type Reach = { name: string; weight: number; isInEffect: boolean };
 

@@ -54,13 +54,15 @@ export function measure(tokens: TokenQuery[]): Reach[] {
   }
 
   const find = declarationFinder();
-  const least = hasUnreadableRules() ? 1 : 0;
-  return tokens.flatMap(({ name, css }) => {
+  const hasOtherReaders = hasUnreadableRules();
+  return tokens.flatMap(({ name, css, isUsed }) => {
     const style = find(css);
     if (!style) return [];
     const weight = weights.get(style)?.get(css.property) ?? 0;
     const isInEffect =
       weight > 0 || winner(css.property, document.body ?? document.documentElement)?.style === style;
+    // What the project sets and never reads is there for another site's stylesheet, where it loads one.
+    const least = hasOtherReaders && !isUsed ? 1 : 0;
     return [{ name, isInEffect, weight: isInEffect ? Math.max(least, weight) : 0 }];
   });
 }

@@ -28,7 +28,12 @@ export function followTokens() {
     const tokens = (now.knobs ?? []).filter(isToken);
     sendToPage({
       type: "measure",
-      tokens: tokens.map(({ name, css, token }) => ({ name, css, shorthands: token.shorthands })),
+      tokens: tokens.map(({ name, css, token }) => ({
+        name,
+        css,
+        isUsed: token.is_used,
+        shorthands: token.shorthands,
+      })),
     });
   });
 }

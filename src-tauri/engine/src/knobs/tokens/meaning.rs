@@ -83,7 +83,7 @@ impl Meaning {
         let group = match role.group {
             _ if text.contains("gradient(") => "Gradients",
             "Shadow" => "Shadow",
-            "Type" if !text.contains("calc(") => "Type",
+            "Type" if !text.replace("var(", "").contains('(') => "Type",
             _ if text.contains("var(") => "Formulas",
             group => group,
         };
