@@ -43,7 +43,11 @@ fn a_value_is_typed_stepped_compared_and_reset() {
     };
     window.holding_button("Compare", see_the_saved_look);
     window.see_no("Showing the saved look");
-    window.see_in_preview("seen.slice(4).join(' ')", "20 44.6");
+    window.holding_key('\\', see_the_saved_look);
+    window.see_no("Showing the saved look");
+    window.evaluate("document.querySelector('iframe').focus()");
+    window.holding_key('\\', see_the_saved_look);
+    window.see_in_preview("seen.slice(4).join(' ')", "20 44.6 20 44.6 20 44.6");
     window.see_in_preview(GAP, "44.6");
 
     window.click("button", "Reset Gutter");
