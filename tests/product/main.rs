@@ -8,6 +8,7 @@ mod terminal;
 mod tokens;
 mod tray;
 mod window_decisions;
+mod window_instant;
 mod window_jobs;
 mod window_knobs;
 mod window_panel;

@@ -8,6 +8,7 @@ pub mod model;
 
 mod harness;
 mod history;
+mod instant;
 mod kinds;
 mod knobs;
 mod landing;

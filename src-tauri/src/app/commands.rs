@@ -35,6 +35,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         rename_preset,
         delete_preset,
         tweak,
+        instant_ideas,
+        bake,
         runs,
         run_diff,
         steps,
@@ -163,6 +165,17 @@ async fn delete_preset(app: App<'_>, page: ProjectPath, name: String) -> Result<
 #[tauri::command]
 async fn tweak(app: App<'_>, page: ProjectPath, request: Option<String>) -> Result<RunRecord> {
     app.engine.queue(&app.window.project()?, RunSpec::tweak(page, request)).await
+}
+
+#[tauri::command]
+async fn instant_ideas(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
+    let spec = RunSpec { runner: Some(Runner::Builtin), ..RunSpec::tweak(page, None) };
+    app.engine.queue(&app.window.project()?, spec).await
+}
+
+#[tauri::command]
+async fn bake(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
+    app.engine.queue(&app.window.project()?, RunSpec::bake(page)).await
 }
 
 #[tauri::command]

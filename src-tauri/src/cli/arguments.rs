@@ -50,10 +50,19 @@ pub enum Command {
 Examples:
   fettle tweak
   fettle tweak \"let me try rounder cards\" --page pricing.html --wait
+  fettle tweak --runner builtin
   fettle tweak --runner codex --guidance \"leave the logo alone\"")]
     Tweak {
         /// What you want to turn [default: Ideas, two or three knobs that the agent chooses]
         description: Option<String>,
+        #[command(flatten)]
+        page: PageOption,
+        #[command(flatten)]
+        options: JobOptions,
+    },
+    /// Remove a page's knobs and their wiring, and keep its saved look
+    #[command(after_help = "Examples:\n  fettle bake --wait\n  fettle bake --page pricing.html")]
+    Bake {
         #[command(flatten)]
         page: PageOption,
         #[command(flatten)]
@@ -218,7 +227,7 @@ pub struct PageOption {
 /// What every command that queues a job takes.
 #[derive(Args)]
 pub struct JobOptions {
-    /// The agent that does the work [default: the one in the settings, or the first that is ready]
+    /// An agent, or builtin for Instant ideas with no model [default: the one in the settings, or the first that is ready]
     #[arg(long, value_parser = runner_parser())]
     pub runner: Option<Runner>,
     /// The model, by the runner's name for it

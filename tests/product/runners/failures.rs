@@ -19,16 +19,6 @@ for_each_runner!(
 );
 
 #[test]
-fn no_runner_is_installed() {
-    assert_tweak_fails(
-        &Bed::without_runner(),
-        "runner_missing",
-        "Neither Claude Code nor Codex",
-        "npm install",
-    );
-}
-
-#[test]
 fn with_none_chosen_the_first_ready_runner_is_used() {
     let mut bed = Bed::new(Runner::Claude);
     bed.env.remove("ANTHROPIC_API_KEY");
@@ -69,6 +59,7 @@ fn a_wrong_path_in_the_settings_is_not_replaced(runner: Runner) {
 
 fn a_runner_that_cannot_start(runner: Runner) {
     let bed = Bed::new(runner);
+    bed.settings(&format!("runner = '{runner}'"));
     bed.program(&runner.to_string(), "echo 'error: unknown option' >&2; exit 2");
     assert_tweak_fails(&bed, "runner_failed", "unknown option", "update it");
 }
@@ -77,6 +68,7 @@ fn nobody_is_signed_in(runner: Runner) {
     let mut bed = Bed::new(runner);
     bed.env.remove("ANTHROPIC_API_KEY");
     bed.configure_codex(&format!("openai_base_url = '{}/v1'", bed.model.url()));
+    bed.settings(&format!("runner = '{runner}'"));
     assert_tweak_fails(&bed, "runner_signed_out", "is not signed in", "login`");
     assert!(bed.model.requests().is_empty());
 }

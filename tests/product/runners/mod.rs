@@ -1,6 +1,8 @@
 //! Jobs through the real agent CLIs.
 
 mod accounts;
+mod baking;
+mod builtin;
 mod confinement;
 mod endings;
 mod failures;
@@ -18,8 +20,13 @@ fn assert_applied(job: &Value) {
 /// Runs a job that must fail with `code`, in words that name `cause` and `fix`, and leave the project alone.
 #[track_caller]
 fn assert_tweak_fails(bed: &Bed, code: &str, cause: &str, fix: &str) {
+    assert_job_fails(bed, &["tweak"], code, cause, fix);
+}
+
+#[track_caller]
+fn assert_job_fails(bed: &Bed, command: &[&str], code: &str, cause: &str, fix: &str) {
     let before = bed.snapshot();
-    let outcome = bed.fettle(&["tweak", "--wait", "--json"]);
+    let outcome = bed.fettle(&[command, &["--wait", "--json"]].concat());
     let job = outcome.json();
     let error = &job["error"];
     assert_eq!(

@@ -28,24 +28,32 @@ fn the_picker_passes_over_a_runner_that_is_not_ready() {
         assert!(shown.contains(text), "{shown}");
     }
     terminal.press("Up");
+    terminal.see("› Built-in");
+    terminal.press("Down");
     terminal.press("Enter");
     terminal.see("exit 0");
     assert_eq!(saved(&bed).as_deref(), Some("runner = \"codex\"\n"));
 }
 
 #[test]
-fn the_picker_saves_nothing_when_it_is_left_or_has_nothing_to_offer() {
+fn the_picker_saves_nothing_when_it_is_left() {
     let bed = Bed::new(Runner::Codex);
     let terminal = Terminal::run(&bed, 80, "setup");
     terminal.see("› Codex");
     terminal.press("Escape");
     terminal.see("Nothing was changed.\nexit 1");
     assert_eq!(saved(&bed), None);
+}
 
+#[test]
+fn the_builtin_runner_is_always_ready_and_saved_only_when_it_is_named() {
     let bed = Bed::without_runner();
-    let shown = Terminal::run(&bed, 100, "setup").see("exit 1");
-    assert!(shown.contains("`npm install -g @openai/codex`"), "{shown}");
+    let report = bed.fettle(&["doctor", "--json"]).success().json();
+    assert_eq!((&report["runner"], &report["runners"][2]["problem"]), (&json!("builtin"), &json!(null)));
+    assert!(bed.fettle(&["setup", "--yes"]).stderr.contains("`npm install -g @openai/codex`"));
     assert_eq!(saved(&bed), None);
+    assert!(bed.fettle(&["setup", "--runner", "builtin"]).success().stdout.contains("Paid by: Nobody"));
+    assert_eq!(saved(&bed).as_deref(), Some("runner = \"builtin\"\n"));
 }
 
 #[test]

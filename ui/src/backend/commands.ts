@@ -57,6 +57,8 @@ export const backend = {
   deletePreset: (page: ProjectPath, name: string) => invoke<void>("delete_preset", { page, name }),
 
   tweak: (page: ProjectPath, request: string | null) => invoke<RunRecord>("tweak", { page, request }),
+  instantIdeas: (page: ProjectPath) => invoke<RunRecord>("instant_ideas", { page }),
+  bake: (page: ProjectPath) => invoke<RunRecord>("bake", { page }),
   runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),
   runDiff: (id: RunId) => invoke<FileDiff[]>("run_diff", { id }),
   steps: (id: RunId, query: StepQuery) => invoke<StepPage>("steps", { id, query }),

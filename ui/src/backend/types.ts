@@ -137,7 +137,7 @@ old_start: number, new_start: number, lines: Array<DiffLine>, };
 /**
  * What a run is for: a prompt plus a validator.
  */
-export type Kind = "tweak";
+export type Kind = "tweak" | "bake";
 
 /**
  * A control that a page offers.

@@ -1,22 +1,29 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
-import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import { Check, ChevronDown, Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import "./Menu.css";
 
-type MenuProps = { label: string; title: ReactNode; children: ReactNode };
+type MenuProps = { label: string; title?: ReactNode; children: ReactNode };
 
+/** Without a title, it is the three dots at the end of a row. */
 export function Menu({ label, title, children }: MenuProps) {
   return (
     <Dropdown.Root>
       <Dropdown.Trigger asChild>
-        <Button className="menu-button" aria-label={label}>
+        <Button className={title ? "menu-button" : "icon-button"} aria-label={label}>
           {title}
-          <ChevronDown className="menu-chevron" />
+          {title ? <ChevronDown className="menu-chevron" /> : <Ellipsis />}
         </Button>
       </Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content className="menu floating" align="start" sideOffset={6} collisionPadding={8} loop>
+        <Dropdown.Content
+          className="menu floating"
+          align={title ? "start" : "end"}
+          sideOffset={6}
+          collisionPadding={8}
+          loop
+        >
           {children}
         </Dropdown.Content>
       </Dropdown.Portal>

@@ -63,7 +63,8 @@ export function activityOf(run: RunRecord): string | null {
   return run.status === "running" && !run.cancelling ? run.progress.activity : null;
 }
 
-export function outcomeOf({ added_knobs, changes }: RunRecord): string {
+export function outcomeOf({ kind, added_knobs, changes }: RunRecord): string {
+  if (kind === "bake") return "Baked the knobs";
   if (added_knobs.length > 0) return `Added ${count(added_knobs.length, "knob")}`;
   return `Changed ${changes.length > 2 ? count(changes.length, "file") : listed(changes.map(({ path }) => path))}`;
 }

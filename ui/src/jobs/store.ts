@@ -18,11 +18,23 @@ export function useOverview(): Overview {
 }
 
 /** Resolves to whether the run was queued. */
-export async function requestTweak(page: ProjectPath, request: string | null): Promise<boolean> {
+export function requestTweak(page: ProjectPath, request: string | null): Promise<boolean> {
+  return queueJob(() => backend.tweak(page, request));
+}
+
+export function requestInstantIdeas(page: ProjectPath): Promise<boolean> {
+  return queueJob(() => backend.instantIdeas(page));
+}
+
+export function requestBake(page: ProjectPath): Promise<boolean> {
+  return queueJob(() => backend.bake(page));
+}
+
+async function queueJob(queue: () => Promise<RunRecord>): Promise<boolean> {
   // News of the last job would read as news of this one.
   dismissToast();
   try {
-    addRun(await backend.tweak(page, request));
+    addRun(await queue());
     return true;
   } catch (thrown) {
     showError(thrown);

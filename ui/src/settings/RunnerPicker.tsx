@@ -47,7 +47,11 @@ export function RunnerPicker({ statuses, chosen, onChoose, onAutomatic, children
           >
             {status?.problem && <Problem error={status.problem} />}
             {status?.account && (
-              <p className="quiet">{runner === "builtin" ? status.account : billedTo(status.account)}</p>
+              <p className="quiet">
+                {runner === "builtin"
+                  ? "Free. It uses no model, for Instant ideas and Bake only"
+                  : billedTo(status.account)}
+              </p>
             )}
             {children?.(runner, status)}
           </Choice>

@@ -1,9 +1,10 @@
-import { ArrowUp, Sparkles } from "lucide-react";
+import { ArrowUp, Sparkles, Zap } from "lucide-react";
 import { create } from "zustand";
 import type { ProjectPath } from "../backend/types";
 import { Button, Hint } from "../design/Button";
 import { JobStatusRow } from "../jobs/JobStatus";
-import { requestTweak } from "../jobs/store";
+import { requestInstantIdeas, requestTweak } from "../jobs/store";
+import { BakeMenu } from "./BakeMenu";
 import "./Composer.css";
 
 /** A half-written request outlives the popover's closing. */
@@ -49,7 +50,20 @@ export function Composer({ page }: { page: ProjectPath }) {
             Ideas
           </Button>
         </Hint>
-        <JobStatusRow />
+        <Hint text="Add knobs for this page’s colours, type, spacing and corners at once, with no model">
+          <Button
+            className="instant-ideas"
+            aria-label="Instant ideas"
+            onClick={(event) => event.detail < 2 && requestInstantIdeas(page)}
+          >
+            <Zap />
+            <span>Instant ideas</span>
+          </Button>
+        </Hint>
+        <div className="composer-status">
+          <JobStatusRow />
+        </div>
+        <BakeMenu page={page} />
       </div>
     </div>
   );

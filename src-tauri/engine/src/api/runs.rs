@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use super::{Engine, Listener, Project};
 use crate::landing::{self, OnDrift};
-use crate::model::{FileDiff, Resolution, Result, RunRecord, RunSpec, Status, StepPage, StepQuery};
+use crate::model::{
+    Error, ErrorCode, FileDiff, Kind, KnobSource, ProjectPath, Resolution, Result, RunRecord, RunSpec,
+    Status, StepPage, StepQuery,
+};
 use crate::store::changes::Owner;
 use crate::store::{self, Store};
 use crate::{kinds, runs, transcript};
@@ -23,8 +26,24 @@ impl Engine {
         for text in [&mut spec.request, &mut spec.title, &mut spec.guidance, &mut spec.model] {
             text.take_if(|text| text.trim().is_empty());
         }
+        if let (Kind::Bake, Some(page)) = (spec.kind, &spec.page) {
+            self.refuse_unsaved(project, page).await?;
+        }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
         store::runs::add(&self.store, project.root(), &title, &spec).await
+    }
+
+    /// A bake keeps the saved look and takes the knobs away, so it would lose their drafts.
+    async fn refuse_unsaved(&self, project: &Project, page: &ProjectPath) -> Result<()> {
+        let knobs = self.knobs(project, page, None).await?.knobs;
+        let turned = knobs.iter().filter(|knob| knob.source == KnobSource::Declared && knob.draft.is_some());
+        let labels: Vec<String> = turned.map(|knob| format!("“{}”", knob.label)).collect();
+        if labels.is_empty() {
+            return Ok(());
+        }
+        let message = format!("Baking would lose what is turned but not saved: {}.", labels.join(", "));
+        Err(Error::new(ErrorCode::BadInput, message)
+            .with_fix("Press Save or Reset in the window, then bake again."))
     }
 
     /// Queues the same request again, and returns the new run.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Engine;
-use crate::harness;
+use crate::harness::{self, Launch};
 use crate::model::{Error, Result, Runner, RunnerStatus};
 use crate::settings::Settings;
 
@@ -43,7 +43,11 @@ impl Engine {
         let settings = self.settings()?;
         let runner = match runner {
             Some(runner) => runner,
-            None => harness::prepare(&settings, None, None).await?.runner,
+            None => match harness::prepare(&settings, None, None).await? {
+                // Saving the builtin runner unasked would keep an agent that is installed later from being used.
+                Launch::Builtin(no_agent) if settings.runner.is_none() => return Err(no_agent),
+                launch => launch.runner(),
+            },
         };
         let status = harness::status(&settings, runner).await;
         if let Some(problem) = status.problem {
@@ -61,7 +65,7 @@ impl Engine {
             settings_file: self.home().settings_file.clone(),
             data_folder: self.home().data.clone(),
             runners: runners.unwrap_or_default(),
-            runner: launch.as_ref().ok().map(|launch| launch.runner),
+            runner: launch.as_ref().ok().map(Launch::runner),
             problem: launch.err(),
         }
     }

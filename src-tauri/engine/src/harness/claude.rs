@@ -9,7 +9,7 @@ use super::claude_events::ClaudeTurn;
 use super::guidance::with_guidance;
 use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
-use super::{Launch, failure};
+use super::{Agent, failure};
 use crate::model::{Prompt, Result, Runner};
 use crate::{RunnerSettings, os};
 
@@ -38,7 +38,7 @@ const CARRIED_VARIABLE_PREFIXES: [&str; 15] = [
     "VERTEX_",
 ];
 
-pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Result<Launch> {
+pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Result<Agent> {
     let own = read_own_settings(&own_folder("CLAUDE_CONFIG_DIR", "~/.claude").join("settings.json"));
     let own: Value = serde_json::from_str(&own).unwrap_or_default();
     for (name, value) in own["env"].as_object().into_iter().flatten() {
@@ -64,19 +64,19 @@ pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Resul
         config[name] = own[name].clone();
     }
     let model = settings.model.clone();
-    Ok(Launch { runner: Runner::Claude, model, program, config, account: account?, shell_obstacle })
+    Ok(Agent { start, runner: Runner::Claude, model, program, config, account: account?, shell_obstacle })
 }
 
-pub fn start(launch: &Launch, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
-    let tools = if launch.shell_obstacle.is_none() { &format!("{FILE_TOOLS},Bash") } else { FILE_TOOLS };
-    let mut command = launch.program.command();
+fn start(agent: &Agent, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
+    let tools = if agent.shell_obstacle.is_none() { &format!("{FILE_TOOLS},Bash") } else { FILE_TOOLS };
+    let mut command = agent.program.command();
     command
         .args(["--print", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"])
         .args(["--include-partial-messages", "--no-session-persistence"])
         .args(["--permission-mode", "acceptEdits", "--permission-prompts", "none"])
         .args(["--restricted", "--strict-mcp-config", "--tools", tools])
-        .args(["--settings", &launch.config.to_string()])
-        .args(launch.model.as_ref().map(|model| format!("--model={model}")))
+        .args(["--settings", &agent.config.to_string()])
+        .args(agent.model.as_ref().map(|model| format!("--model={model}")))
         // Helpers in the background would outlast the turn's result.
         .env("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
     let prompt = Prompt { system: prompt.system.clone(), user: with_guidance(&prompt.user, folder, &[]) };

@@ -9,7 +9,7 @@ use super::codex_events::CodexTurn;
 use super::guidance::with_guidance;
 use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
-use super::{Launch, failure};
+use super::{Agent, failure};
 use crate::RunnerSettings;
 use crate::model::{Prompt, Result, Runner};
 
@@ -19,7 +19,7 @@ const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
 const DISABLED_FEATURES: [&str; 5] =
     ["hooks", "plugins", "apps", "computer_use", "unbounded_connection_retries"];
 
-pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Launch> {
+pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Agent> {
     let home = own_folder("CODEX_HOME", "~/.codex");
     let own: Value =
         toml_edit::de::from_str(&read_own_settings(&home.join("config.toml"))).unwrap_or_default();
@@ -40,11 +40,11 @@ pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<La
     }
     let account = choose_account(&program, settings, &own, &mut config).await?;
     let model = settings.model.clone();
-    Ok(Launch { runner: Runner::Codex, model, program, config, account, shell_obstacle: None })
+    Ok(Agent { start, runner: Runner::Codex, model, program, config, account, shell_obstacle: None })
 }
 
-pub fn start(launch: &Launch, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
-    let mut command = launch.program.command();
+fn start(agent: &Agent, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
+    let mut command = agent.program.command();
     command.arg("app-server");
     for feature in DISABLED_FEATURES {
         // Unlike `--disable`, this form is accepted by a release that does not know the feature.
@@ -54,9 +54,9 @@ pub fn start(launch: &Launch, folder: &Path, prompt: &Prompt) -> (Command, Box<d
     let thread = json!({
         "approvalPolicy": "never",
         "ephemeral": true,
-        "model": launch.model,
+        "model": agent.model,
         "developerInstructions": prompt.system,
-        "config": launch.config,
+        "config": agent.config,
     });
     (command, Box::new(CodexTurn::new(thread, with_guidance(&prompt.user, folder, &["AGENTS.md"]))))
 }

@@ -1,7 +1,7 @@
 //! The boundary that drives a runner in a shadow and yields normalized events.
 //!
-//! Each runner has a file that says how to start it and a `…_events` file that speaks its protocol. All that
-//! they have in common is in `turn`.
+//! Each agent has a file that says how to start it and a `…_events` file that speaks its protocol. All that
+//! they have in common is in `turn`. The `builtin` runner starts no program.
 
 mod builtin;
 mod claude;
@@ -18,21 +18,31 @@ mod turn;
 mod wire;
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tokio::process::Command;
+use tokio::sync::mpsc::Sender;
+use tokio_util::sync::CancellationToken;
 
 use crate::Settings;
-use crate::model::{Error, ErrorCode, Prompt, Result, Runner, RunnerStatus};
+use crate::model::{Error, ErrorCode, Event, Kind, Prompt, Result, RunSpec, Runner, RunnerStatus};
 use program::Program;
-pub use turn::run;
+use protocol::Protocol;
 
-/// How to start a runner, whatever it is then asked: binary, model, sandbox and environment.
-#[derive(Clone)]
-pub struct Launch {
-    pub runner: Runner,
-    pub model: Option<String>,
+/// A runner that is ready, whatever it is then asked.
+pub enum Launch {
+    Agent(Box<Agent>),
+    /// With the reason why no agent is at hand, for a request that needs one.
+    Builtin(Error),
+}
+
+/// How to start an agent: binary, model, sandbox and environment.
+pub struct Agent {
+    runner: Runner,
+    model: Option<String>,
     program: Program,
+    start: Start,
     /// The runner's own settings for this launch, in its own form.
     config: Value,
     /// Who will pay, in words.
@@ -41,21 +51,69 @@ pub struct Launch {
     shell_obstacle: Option<&'static str>,
 }
 
-/// One prompt, to be carried out in one folder.
+type Start = fn(&Agent, &Path, &Prompt) -> (Command, Box<dyn Protocol>);
+
+/// One request, to be carried out in one folder.
 pub struct Turn {
     pub folder: PathBuf,
+    /// An agent goes by the prompt, and the builtin runner by the spec.
     pub prompt: Prompt,
+    pub spec: RunSpec,
     /// Stays open until the runner's processes are gone, even if Fettle is killed.
     pub keep_open: File,
 }
 
 /// Checks the runner that was asked for, else the one in the settings, else takes the first that is ready.
 pub async fn prepare(settings: &Settings, runner: Option<Runner>, model: Option<String>) -> Result<Launch> {
-    let launch = match runner.or(settings.runner) {
-        Some(runner) => configure(settings, Program::find(settings, runner).await?).await?,
+    let mut launch = match runner.or(settings.runner) {
+        Some(Runner::Builtin) => Launch::Builtin(builtin::was_chosen()),
+        Some(runner) => {
+            Launch::Agent(configure(settings, Program::find(settings, runner).await?).await?.into())
+        }
         None => first_ready(settings).await?,
     };
-    Ok(Launch { model: model.or(launch.model), ..launch })
+    if let Launch::Agent(agent) = &mut launch {
+        agent.model = model.or(agent.model.take());
+    }
+    Ok(launch)
+}
+
+/// Returns only when the runner has ended. Being stopped is not an error.
+pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
+    match launch {
+        Launch::Builtin(no_agent) => builtin::run(&turn, Some(no_agent), &events).await,
+        Launch::Agent(agent) => {
+            // Arithmetic is done exactly and for nothing here, which leaves the agent only the scripts.
+            if turn.spec.kind == Kind::Bake {
+                builtin::run(&turn, None, &events).await?;
+            }
+            turn::run(agent, turn, events, stop).await
+        }
+    }
+}
+
+impl Launch {
+    pub fn runner(&self) -> Runner {
+        match self {
+            Self::Agent(agent) => agent.runner,
+            Self::Builtin(_) => Runner::Builtin,
+        }
+    }
+
+    /// What begins a sentence about it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Agent(agent) => agent.runner.label(),
+            Self::Builtin(_) => "The built-in runner",
+        }
+    }
+
+    pub fn model(&self) -> Option<&str> {
+        match self {
+            Self::Agent(agent) => agent.model.as_deref(),
+            Self::Builtin(_) => None,
+        }
+    }
 }
 
 pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
@@ -85,26 +143,30 @@ pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
 }
 
 async fn first_ready(settings: &Settings) -> Result<Launch> {
-    let mut installed_but_unusable = None;
+    let (mut installed_but_unusable, mut chosen_but_unusable) = (None, None);
     for runner in Runner::AGENTS {
+        let is_chosen = settings.of(runner).binary.is_some();
         let problem = match Program::find(settings, runner).await {
             Ok(program) => match configure(settings, program).await {
-                Ok(launch) => return Ok(launch),
+                Ok(agent) => return Ok(Launch::Agent(agent.into())),
                 Err(problem) => problem,
             },
-            Err(problem) if settings.of(runner).binary.is_some() => problem,
+            Err(problem) if is_chosen => problem,
             Err(_) => continue,
         };
-        installed_but_unusable.get_or_insert(problem);
+        if is_chosen { &mut chosen_but_unusable } else { &mut installed_but_unusable }.get_or_insert(problem);
     }
-    Err(installed_but_unusable.unwrap_or_else(|| {
+    let none_installed = || {
         let [claude, codex] = Runner::AGENTS.map(failure::install_command);
         Error::new(ErrorCode::RunnerMissing, "Neither Claude Code nor Codex is installed.")
             .with_fix(format!("Install one with `{claude}` or `{codex}`, then try again."))
-    }))
+    };
+    // Naming an agent's binary in the settings is a choice too, and is not passed over in silence.
+    chosen_but_unusable
+        .map_or_else(|| Ok(Launch::Builtin(installed_but_unusable.unwrap_or_else(none_installed))), Err)
 }
 
-async fn configure(settings: &Settings, program: Program) -> Result<Launch> {
+async fn configure(settings: &Settings, program: Program) -> Result<Agent> {
     let settings = settings.of(program.runner);
     match program.runner {
         Runner::Claude => claude::configure(program, settings).await,

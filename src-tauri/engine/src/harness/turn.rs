@@ -1,4 +1,4 @@
-//! One turn of any runner, from its start until its last process is gone.
+//! One turn of any agent, from its start until its last process is gone.
 
 use std::time::Duration;
 
@@ -12,8 +12,8 @@ use super::failure::{self, Patience};
 use super::litter::Litter;
 use super::paths::Paths;
 use super::protocol::Protocol;
-use super::{Launch, Turn, claude, codex, wire};
-use crate::model::{Error, Event, IoContext, Result, Runner};
+use super::{Agent, Turn, wire};
+use crate::model::{Error, Event, IoContext, Result};
 use crate::os::{Guarded, Pipes};
 
 /// How long to wait for the error output of a runner that has gone, which a stray process could hold open.
@@ -28,13 +28,9 @@ enum Ending {
 
 /// Returns only when the runner and its children are gone and the folder is free of their litter. Being stopped
 /// is not an error.
-pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
+pub async fn run(agent: &Agent, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
     let folder = turn.folder.canonicalize().or_cannot("open", turn.folder.display())?;
-    let (mut command, mut protocol) = match launch.runner {
-        Runner::Claude => claude::start(launch, &folder, &turn.prompt),
-        Runner::Codex => codex::start(launch, &folder, &turn.prompt),
-        Runner::Builtin => return Err(Error::internal("the builtin runner is not a program")),
-    };
+    let (mut command, mut protocol) = (agent.start)(agent, &folder, &turn.prompt);
     command.current_dir(&folder).env("PWD", &folder);
     // An agent's `git` must find neither a repository around the data folder nor the one Fettle was started in.
     command.envs(folder.parent().map(|parent| ("GIT_CEILING_DIRECTORIES", parent)));
@@ -42,19 +38,19 @@ pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: Cance
 
     let (litter, mut paths) = (Litter::expect_in(&folder), Paths::within(&folder));
     let (process, Pipes { stdin, stdout, stderr }) = Guarded::spawn(&mut command, turn.keep_open)
-        .map_err(|cause| failure::broken(launch.runner, &cause.to_string()))?;
+        .map_err(|cause| failure::broken(agent.runner, &cause.to_string()))?;
     let complaint = tokio::spawn(complaint_in(stderr));
     let conversation = async {
-        if let Some(obstacle) = launch.shell_obstacle {
+        if let Some(obstacle) = agent.shell_obstacle {
             let text =
-                format!("{} is working with file tools only, because {obstacle}.", launch.runner.label());
+                format!("{} is working with file tools only, because {obstacle}.", agent.runner.label());
             // Nobody listening is noticed at the next event.
             let _ = events.send(Event::Status { status: None, text }).await;
         }
         converse(protocol.as_mut(), stdin, stdout, &mut paths, &events).await
     };
     let ending = stop.run_until_cancelled(conversation).await.unwrap_or(Ending::Stopped);
-    let exit = process.end().await.or_cannot("stop", launch.runner.label())?;
+    let exit = process.end().await.or_cannot("stop", agent.runner.label())?;
     litter.sweep();
 
     let error = match ending {
@@ -64,7 +60,7 @@ pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: Cance
             let complaint =
                 tokio::time::timeout(LAST_WORDS, complaint).await.ok().and_then(|said| said.ok()?);
             let words = complaint.unwrap_or_else(|| exit.to_string());
-            Some(failure::broken(launch.runner, &paths.shorten(&words)))
+            Some(failure::broken(agent.runner, &paths.shorten(&words)))
         }
     };
     let _ = events.send(Event::Done { error: error.clone() }).await;

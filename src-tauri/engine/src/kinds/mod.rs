@@ -1,5 +1,6 @@
 //! What a run is for. A kind is a prompt plus a validator.
 
+mod bake;
 mod tweak;
 
 use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunSpec};
@@ -7,6 +8,15 @@ use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunSpec};
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     match spec.kind {
         Kind::Tweak => tweak::prompt(spec, files),
+        Kind::Bake => bake::prompt(spec, files),
+    }
+}
+
+/// Whether the run is one that no agent should be paid for.
+pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
+    match spec.kind {
+        Kind::Tweak => false,
+        Kind::Bake => bake::needs_no_model(spec, files),
     }
 }
 
@@ -14,6 +24,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
 pub fn title(spec: &RunSpec) -> String {
     match spec.kind {
         Kind::Tweak => tweak::title(spec),
+        Kind::Bake => bake::title(spec),
     }
 }
 
@@ -21,6 +32,7 @@ pub fn title(spec: &RunSpec) -> String {
 pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
     match spec.kind {
         Kind::Tweak => tweak::validate(spec, result),
+        Kind::Bake => bake::validate(spec, result),
     }
 }
 

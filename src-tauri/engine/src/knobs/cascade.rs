@@ -92,7 +92,7 @@ pub(super) fn conditions<'a>((block, declaration): Declared<'a>) -> impl Iterato
     block.conditions.iter().chain(&declaration.conditions)
 }
 
-pub(super) fn always_holds(condition: &str) -> bool {
+pub fn always_holds(condition: &str) -> bool {
     let is_screen = |query: &str| matches!(query.trim(), "all" | "screen" | "only screen");
     is_layer(condition)
         || condition

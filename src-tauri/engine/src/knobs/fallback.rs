@@ -1,5 +1,6 @@
 //! Keeps a page working in a browser where nothing defines `dc_set_props`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{FUNCTION, splice};
@@ -45,6 +46,22 @@ pub fn with_fallback(source: &Arc<Source>) -> Option<Vec<u8>> {
     }
     let edits: Vec<_> = additions.iter().map(|(at, text)| (*at..*at, text.as_bytes())).collect();
     (!edits.is_empty()).then(|| splice(source.text.as_bytes(), edits))
+}
+
+/// Where a script has its fallback: the assignment, and the comment and the types that came with it.
+pub fn fallback_in(block: &Block) -> Vec<Range<usize>> {
+    let uses = script::uses(block, FUNCTION).unwrap_or_default();
+    let Some(assignment) = uses.assignment.clone() else { return Vec::new() };
+    let above = &block.source.text[block.range.start..assignment.start];
+    let Some(comment) = above.rfind(COMMENT).map(|at| block.range.start + at) else {
+        return vec![assignment];
+    };
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
+    if bare(&fallback(block, &uses)).starts_with(&bare(&block.source.text[comment..assignment.start])) {
+        std::iter::once(comment..assignment.end).collect()
+    } else {
+        vec![comment..comment + COMMENT.len(), assignment]
+    }
 }
 
 fn fallback(block: &Block, uses: &Uses) -> String {

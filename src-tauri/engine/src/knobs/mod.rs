@@ -17,10 +17,10 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use cascade::Cascade;
+pub use cascade::{Cascade, always_holds};
 pub use declared::FUNCTION;
 pub use editmode::{can_add, with_members};
-pub use fallback::with_fallback;
+pub use fallback::{fallback_in, with_fallback};
 use slots::Slot;
 pub use slots::{slots, splice, with_values};
 pub use value::{check, describe, is_same, parse};

@@ -11,13 +11,14 @@ use super::{ChangedFile, Error, ProjectPath, RunId, Runner, Timestamp, name_path
 #[sqlx(rename_all = "snake_case")]
 pub enum Kind {
     Tweak,
+    Bake,
 }
 
 impl Kind {
     /// A project runs one run at a time in each lane.
     pub fn lane(self) -> &'static str {
         match self {
-            Kind::Tweak => "tweaks",
+            Kind::Tweak | Kind::Bake => "tweaks",
         }
     }
 }
@@ -47,6 +48,10 @@ impl RunSpec {
             page: Some(page),
             request,
         }
+    }
+
+    pub fn bake(page: ProjectPath) -> Self {
+        Self { kind: Kind::Bake, ..Self::tweak(page, None) }
     }
 }
 

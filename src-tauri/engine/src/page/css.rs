@@ -11,14 +11,14 @@ use super::source::{Block, Link, Role};
 
 #[derive(Default)]
 pub struct Sheet {
-    /// Of custom properties only, in order.
+    /// In order. Of custom properties only, unless the sheet was read whole.
     pub declarations: Vec<Declaration>,
     pub reads: Vec<Read>,
     pub urls: Vec<String>,
     imports: Vec<Link>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Declaration {
     pub property: String,
     /// In the file, without the space and comments around it and without `!important`.
@@ -53,8 +53,26 @@ impl Sheet {
         Self::parse(block.text(), block.range.start)
     }
 
+    /// With its ordinary declarations too.
+    pub fn read_whole(block: &Block) -> Self {
+        Self::parse_with(
+            block.text(),
+            Reader { offset: block.range.start, is_whole: true, ..Reader::default() },
+        )
+    }
+
+    /// The `style` attribute whose value is `text[range]`, whole.
+    pub fn read_attribute(text: &str, range: Range<usize>) -> Self {
+        let mut reader = Reader { offset: range.start, is_whole: true, ..Reader::default() };
+        RuleBodyParser::new(&mut Parser::new(&text[range]), &mut reader).for_each(drop);
+        reader.sheet
+    }
+
     fn parse(text: &str, offset: usize) -> Self {
-        let mut reader = Reader { offset, ..Reader::default() };
+        Self::parse_with(text, Reader { offset, ..Reader::default() })
+    }
+
+    fn parse_with(text: &str, mut reader: Reader) -> Self {
         StyleSheetParser::new(&mut Parser::new(text), &mut reader).for_each(drop);
         reader.sheet
     }
@@ -116,6 +134,7 @@ pub fn dimension(text: &str) -> Option<(f64, &str)> {
 struct Reader {
     sheet: Sheet,
     offset: usize,
+    is_whole: bool,
     selectors: Vec<String>,
     conditions: Vec<String>,
 }
@@ -138,9 +157,10 @@ impl<'i> DeclarationParser<'i> for Reader {
     fn parse_value(&mut self, name: CowRcStr<'i>, input: &mut Parser<'i>, _: &ParserState) -> Parsed<()> {
         let mut contents = Contents::default();
         let value = contents.read(input, false);
-        if name.starts_with("--") {
+        let is_custom = name.starts_with("--");
+        if is_custom || (self.is_whole && !contents.has_rule) {
             self.sheet.declarations.push(Declaration {
-                property: name.to_string(),
+                property: if is_custom { name.to_string() } else { name.to_ascii_lowercase() },
                 value: self.offset + value.start..self.offset + value.end,
                 is_important: contents.is_important,
                 selectors: self.selectors.clone(),

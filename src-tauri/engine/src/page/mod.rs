@@ -9,6 +9,7 @@ pub mod jsx;
 mod links;
 pub mod marked;
 pub mod origin;
+pub mod outline;
 pub mod script;
 mod source;
 #[cfg(test)]

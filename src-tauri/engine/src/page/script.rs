@@ -5,7 +5,7 @@ use std::ops::Range;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
     AssignmentExpression, AssignmentTarget, CallExpression, Declaration, ExportDefaultDeclarationKind,
-    Expression, ImportExpression, ObjectPropertyKind, Program, Statement, UnaryOperator,
+    Expression, ExpressionStatement, ImportExpression, ObjectPropertyKind, Program, Statement, UnaryOperator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{Parser, ParserReturn};
@@ -30,6 +30,8 @@ pub struct Uses {
     pub calls: Vec<Call>,
     /// Where the script first assigns the function, as in `window.f ||= …`.
     pub assigned_at: Option<usize>,
+    /// The statement that is such an assignment and nothing more, where it is at the top of the script.
+    pub assignment: Option<Range<usize>>,
     /// Where it declares a function of that name, which replaces or hides the global one.
     pub declared_at: Option<usize>,
     /// It imports or exports.
@@ -39,6 +41,8 @@ pub struct Uses {
 pub struct Call {
     pub start: usize,
     pub argument: Option<Node>,
+    /// The statement that is this call and nothing more, where it is at the top of the script.
+    pub statement: Option<Range<usize>>,
     /// The latest place where a statement can be added that is sure to run before the call.
     pub prologue: usize,
 }
@@ -174,7 +178,7 @@ impl<'a> Visit<'a> for Imports {
 fn find_uses(parsed: &ParserReturn, offset: usize, function: &str) -> Uses {
     let program = &parsed.program;
     let uses = Uses { is_module: parsed.module_record.has_module_syntax, ..Uses::default() };
-    let mut finder = Finder { function, offset, prologue: 0, uses };
+    let mut finder = Finder { text: program.source_text, function, offset, prologue: 0, uses };
     let first = program.body.iter().find(|statement| !matches!(statement, Statement::ImportDeclaration(_)));
     for statement in &program.body {
         let before = first.filter(|_| is_hoisted(statement)).unwrap_or(statement);
@@ -186,6 +190,9 @@ fn find_uses(parsed: &ParserReturn, offset: usize, function: &str) -> Uses {
             finder.uses.declared_at = Some(offset + declared.span.start as usize);
         }
         finder.visit_statement(statement);
+        if let Statement::ExpressionStatement(whole) = statement {
+            finder.note_statement(whole);
+        }
     }
     finder.uses
 }
@@ -222,6 +229,7 @@ fn start_with_comments(program: &Program, statement: &Statement) -> usize {
 }
 
 struct Finder<'a> {
+    text: &'a str,
     function: &'a str,
     offset: usize,
     prologue: usize,
@@ -240,6 +248,7 @@ impl<'a> Visit<'a> for Finder<'_> {
             self.uses.calls.push(Call {
                 start: self.range(call.span).start,
                 argument: argument.map(|argument| Node::of(argument, self.offset)),
+                statement: None,
                 prologue: self.prologue,
             });
         }
@@ -261,6 +270,20 @@ impl<'a> Visit<'a> for Finder<'_> {
 }
 
 impl Finder<'_> {
+    fn note_statement(&mut self, statement: &ExpressionStatement) {
+        let (range, start) = (self.range(statement.span), self.range(statement.expression.span()).start);
+        if matches!(statement.expression, Expression::AssignmentExpression(_)) {
+            self.uses.assignment =
+                self.uses.assignment.take().or((self.uses.assigned_at == Some(start)).then_some(range));
+        } else if let Some(call) = self.uses.calls.last_mut().filter(|call| call.start == start) {
+            // Only its closing bracket follows the argument, unless something is done with the result.
+            let end = call.argument.as_ref().map_or(start, |argument| argument.range.end);
+            let rest = &self.text[end - self.offset..statement.span.end as usize];
+            call.statement =
+                rest.chars().all(|sign| sign.is_whitespace() || ",);".contains(sign)).then_some(range);
+        }
+    }
+
     fn is_global(&self, object: &Expression, property: Option<&str>) -> bool {
         property == Some(self.function)
             && ["window", "globalThis", "self"].iter().any(|name| object.is_specific_id(name))

@@ -9,7 +9,8 @@ use crate::history::Writer;
 use crate::kinds::{self, Accepted, Candidate};
 use crate::landing::{self, OnDrift};
 use crate::model::{
-    Change, Error, ErrorCode, Overlay, Prompt, Result, RunId, RunRecord, RunSpec, Status, Version, name_paths,
+    Change, Error, ErrorCode, Overlay, Prompt, Result, RunId, RunRecord, RunSpec, Runner, Status, Version,
+    name_paths,
 };
 use crate::os;
 use crate::project::Project;
@@ -25,15 +26,18 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let settings = Settings::load(&store.home().settings_file)?;
     let project = Project::open(&run.project)?;
 
-    let launch = harness::prepare(&settings, run.spec.runner, run.spec.model.clone());
+    let (spec, files) = (run.spec.clone(), project.clone());
+    let is_free = os::blocking(move || Ok(kinds::needs_no_model(&spec, &files))).await?;
+    let runner = if is_free { Some(Runner::Builtin) } else { run.spec.runner };
+    let launch = harness::prepare(&settings, runner, run.spec.model.clone());
     let prepared = async { tokio::try_join!(prepare_shadow(store, &project, &run.spec), launch) };
     let ((shadow, prompt), launch) =
         stop.run_until_cancelled(prepared).await.ok_or_else(super::interrupted)??;
-    store::runs::set_runner(store, id, launch.runner, launch.model.as_deref()).await?;
+    store::runs::set_runner(store, id, launch.runner(), launch.model()).await?;
 
-    runs::advance(store, id, Next::stage(Status::Running, format!("{} is working", launch.runner.label())))
-        .await?;
-    let turn = Turn { folder: shadow.tree().to_owned(), prompt, keep_open: shadow.claim()? };
+    runs::advance(store, id, Next::stage(Status::Running, format!("{} is working", launch.name()))).await?;
+    let turn =
+        Turn { folder: shadow.tree().to_owned(), prompt, spec: run.spec.clone(), keep_open: shadow.claim()? };
     drive(store, id, &launch, turn, Duration::from_secs(settings.tweak_timeout_seconds), &stop).await?;
 
     conclude(store, &project, &run, shadow, &settings).await
@@ -163,7 +167,7 @@ fn timed_out(launch: &Launch, limit: Duration) -> Error {
     };
     Error::new(
         ErrorCode::TimedOut,
-        format!("{} had not finished after {limit}, so it was stopped.", launch.runner.label()),
+        format!("{} had not finished after {limit}, so it was stopped.", launch.name()),
     )
     .with_fix("Retry, ask for something smaller, or allow more time in Settings.")
 }

@@ -1,23 +1,21 @@
-use std::path::Path;
-
 use fettle_engine::api::{Engine, Project};
-use fettle_engine::model::{Resolution, Result, RunRecord, RunSpec};
+use fettle_engine::model::{ProjectPath, Resolution, Result, RunRecord, RunSpec};
 
 use super::{NO_LIMIT, watch, worker};
-use crate::arguments::{JobOptions, WaitOption};
+use crate::arguments::{JobOptions, PageOption, WaitOption};
 use crate::reply::{Exit, Reply};
 use crate::show;
 
-pub async fn tweak(
+pub async fn queue(
     engine: &Engine,
     project: &Project,
-    page: Option<&Path>,
-    description: Option<String>,
+    PageOption { page }: PageOption,
     options: JobOptions,
+    spec_for: impl FnOnce(ProjectPath) -> RunSpec,
 ) -> Result<Reply> {
     let JobOptions { runner, model, title, guidance, wait } = options;
-    let page = engine.page(project, page).await?;
-    let spec = RunSpec { runner, model, title, guidance, ..RunSpec::tweak(page, description) };
+    let page = engine.page(project, page.as_deref()).await?;
+    let spec = RunSpec { runner, model, title, guidance, ..spec_for(page) };
     start(engine, engine.queue(project, spec).await?, wait).await
 }
 

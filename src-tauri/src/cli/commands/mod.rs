@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use fettle_engine::Home;
 use fettle_engine::api::Engine;
-use fettle_engine::model::Result;
+use fettle_engine::model::{Result, RunSpec};
 
 use crate::arguments::{self, Command, JobsCommand, KnobsCommand};
 use crate::reply::{self, Reply};
@@ -48,7 +48,11 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
     match command {
         Command::Open { path } => open::open(folder.as_deref(), path.as_deref()),
         Command::Tweak { description, page, options } => {
-            jobs::tweak(engine, &project().await?, page.page.as_deref(), description, options).await
+            jobs::queue(engine, &project().await?, page, options, |page| RunSpec::tweak(page, description))
+                .await
+        }
+        Command::Bake { page, options } => {
+            jobs::queue(engine, &project().await?, page, options, RunSpec::bake).await
         }
         Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
             JobsCommand::List { all } => jobs::list(engine, project_if(!all).await?.as_ref()).await,

@@ -34,15 +34,10 @@ pub async fn doctor(engine: &Engine) -> Result<Reply> {
     Ok(Reply::new(&checkup, show::setup::checkup(&checkup))?.exiting(exit))
 }
 
-/// The pointer stops only at runners that are ready. `None` where the person leaves without choosing.
+/// The pointer stops only at runners that are ready, as the builtin one always is. `None` where the person leaves without choosing.
 fn pick(live: &mut Live, runners: &[RunnerStatus], current: Option<Runner>) -> Result<Option<Runner>> {
     let ready: Vec<Runner> =
         runners.iter().filter(|status| status.problem.is_none()).map(|status| status.runner).collect();
-    if ready.is_empty() {
-        live.show(&show::setup::choices(runners, None), &[]).or_cannot("write to", "the terminal")?;
-        return Err(Error::new(ErrorCode::RunnerMissing, "No runner is ready, so nothing was saved.")
-            .with_fix("Put one right as shown above, then run `fettle setup` again."));
-    }
     let mut at = ready.iter().position(|&runner| Some(runner) == current).unwrap_or(0);
     loop {
         let shown = live.show(&[], &show::setup::picker(runners, ready[at]));

@@ -7,11 +7,11 @@ use crate::terminal::{Line, style};
 pub fn picker(runners: &[RunnerStatus], pointed_at: Runner) -> Vec<Line> {
     let question = Line::prose().with(style::STRONG, "Which runner should do your jobs?");
     let keys = Line::prose().with(style::QUIET, "↑↓ move · Enter choose · Esc leave");
-    [vec![question, Line::default()], choices(runners, Some(pointed_at)), vec![keys]].concat()
+    [vec![question, Line::default()], choices(runners, pointed_at), vec![keys]].concat()
 }
 
 /// Each is followed by an empty line.
-pub fn choices(runners: &[RunnerStatus], pointed_at: Option<Runner>) -> Vec<Line> {
+fn choices(runners: &[RunnerStatus], pointed_at: Runner) -> Vec<Line> {
     let choice = |status: &RunnerStatus| {
         let mut lines = match &status.problem {
             Some(problem) => {
@@ -21,7 +21,7 @@ pub fn choices(runners: &[RunnerStatus], pointed_at: Option<Runner>) -> Vec<Line
                 std::iter::once(name).chain(details.map(|line| line.moved_in(4))).collect()
             }
             None => {
-                let name = match pointed_at == Some(status.runner) {
+                let name = match pointed_at == status.runner {
                     true => cell(style::ACCENT.bold(), format_args!("› {}", status.label)),
                     false => indented().plain(&status.label),
                 };
@@ -50,6 +50,9 @@ pub fn checkup(checkup: &Checkup) -> Vec<Line> {
     ]));
     let verdict = match (&checkup.problem, checkup.runner) {
         (Some(problem), _) => super::error(problem),
+        (None, Some(Runner::Builtin)) => {
+            vec![done("Jobs will use the built-in runner. Describing a tweak needs an agent.")]
+        }
         (None, runner) => {
             Vec::from_iter(runner.map(|runner| done(format_args!("Jobs will use {}.", runner.label()))))
         }

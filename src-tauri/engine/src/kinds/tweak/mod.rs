@@ -5,16 +5,17 @@ mod prompt;
 mod tests;
 mod validate;
 
-pub use prompt::prompt;
-pub use validate::validate;
+pub use prompt::{files_section, guidance_section, knobs_section, prompt};
+pub use validate::{missing_files, rejection, validate};
 
 use crate::knobs;
-use crate::model::{Error, ErrorCode, Knob, ProjectPath, Result, RunSpec, one_line};
+use crate::model::{Error, ErrorCode, Knob, ProjectPath, Result, RunSpec, Runner, one_line};
 use crate::page::{Page, has_word};
 
 pub fn title(spec: &RunSpec) -> String {
     match (request(spec), &spec.page) {
         (Some(request), _) => one_line(request, 100),
+        (None, Some(page)) if spec.runner == Some(Runner::Builtin) => format!("Instant ideas for {page}"),
         (None, Some(page)) => format!("Ideas for {page}"),
         (None, None) => "Ideas".to_owned(),
     }
@@ -38,9 +39,9 @@ fn filled(text: &Option<String>) -> Option<&str> {
     text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
-fn page_path(spec: &RunSpec) -> Result<&ProjectPath> {
+pub fn page_path(spec: &RunSpec) -> Result<&ProjectPath> {
     spec.page.as_ref().ok_or_else(|| {
-        Error::new(ErrorCode::BadInput, "A tweak needs a page to work on.")
+        Error::new(ErrorCode::BadInput, "This job needs a page to work on.")
             .with_fix("Choose a page and ask again.")
     })
 }

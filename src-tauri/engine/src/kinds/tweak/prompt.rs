@@ -31,17 +31,17 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     if request(spec).is_some_and(|request| names_a_token(request, &page)) {
         sections.push(include_str!("token.md").trim_end().to_owned());
     }
-    if let Some(guidance) = filled(&spec.guidance) {
-        sections.push(format!(
-            "## The designer's guidance\n\nFollow it within the rules.\n\n{}",
-            fenced(guidance)
-        ));
-    }
+    sections.extend(guidance_section(spec));
     sections.extend([files_section(&page, files), knobs_section(&page)]);
     Ok(Prompt { system: include_str!("rules.md").to_owned(), user: sections.join("\n\n") + "\n" })
 }
 
-fn files_section(page: &Page, files: &dyn Files) -> String {
+pub fn guidance_section(spec: &RunSpec) -> Option<String> {
+    let guidance = fenced(filled(&spec.guidance)?);
+    Some(format!("## The designer's guidance\n\nFollow it within the rules.\n\n{guidance}"))
+}
+
+pub fn files_section(page: &Page, files: &dyn Files) -> String {
     let mut lines: Vec<String> =
         page.sources.iter().take(MOST_FILES_LISTED).map(|it| file_line(it, files)).collect();
     if let Some(more @ 1..) = page.sources.len().checked_sub(MOST_FILES_LISTED) {
@@ -68,7 +68,7 @@ fn file_line(source: &Source, files: &dyn Files) -> String {
     format!("{} ({} KB{caution})", source.path, size.div_ceil(1000))
 }
 
-fn knobs_section(page: &Page) -> String {
+pub fn knobs_section(page: &Page) -> String {
     let reading = knobs::read(page, None);
     let broken = reading.problems.iter().filter_map(|problem| problem.knob.as_ref());
     let entries = reading.knobs.iter().map(summary).chain(broken.map(|name| json!({ "name": name })));

@@ -196,7 +196,7 @@ fn lost_or_repeated(before: &Reading, after: &Reading) -> Vec<String> {
 }
 
 /// What the page would load and not find as the runner left it.
-fn missing_files(path: &ProjectPath, loaded: &[ProjectPath], result: &Candidate) -> Result<Vec<String>> {
+pub fn missing_files(path: &ProjectPath, loaded: &[ProjectPath], result: &Candidate) -> Result<Vec<String>> {
     let loaded_before = page::loads(result.before, path)?;
     let is_there = |files: &dyn Files, path| files.read(path).is_ok_and(|bytes| bytes.is_some());
     let mut findings = Vec::new();
@@ -251,7 +251,7 @@ fn nothing_changed(outside: &[ProjectPath]) -> Error {
     Error::new(ErrorCode::NothingChanged, message).with_fix("Retry, or describe the knob that you want.")
 }
 
-fn rejection(mut findings: Vec<String>) -> Error {
+pub fn rejection(mut findings: Vec<String>) -> Error {
     if let Some(more @ 1..) = findings.len().checked_sub(MOST_FINDINGS_SHOWN) {
         findings.truncate(MOST_FINDINGS_SHOWN);
         findings.push(format!("There are {more} more."));

@@ -42,6 +42,16 @@ impl Color {
         self.0.to_alpha_color::<Oklch>().components
     }
 
+    /// From 0 to 255, and not rounded.
+    pub fn rgb(self) -> [f32; 3] {
+        self.channels(ColorSpaceTag::Srgb).map(|channel| channel * 255.0)
+    }
+
+    /// Hue in degrees, and saturation and lightness from 0 to 100.
+    pub fn hsl(self) -> [f32; 3] {
+        self.channels(ColorSpaceTag::Hsl)
+    }
+
     /// As an sRGB screen shows it. Two colours with the same bytes look the same.
     pub fn rgba(self) -> [u8; 4] {
         self.0.to_alpha_color::<Srgb>().to_rgba8().to_u8_array()
