@@ -22,8 +22,13 @@ pub struct Session {
     pub subscriber: watch::Sender<Option<Channel<Notice>>>,
     /// Why the path given at launch could not be opened, until the interface has asked.
     pub start_error: Mutex<Option<Error>>,
-    worker: Mutex<Option<JoinHandle<()>>>,
+    worker: Mutex<Option<Worker>>,
     stop: CancellationToken,
+}
+
+struct Worker {
+    task: JoinHandle<()>,
+    retire: CancellationToken,
 }
 
 impl Session {
@@ -41,7 +46,7 @@ impl Session {
         let quitting = app.clone();
         api::on_termination(move || quitting.exit(0))?;
         let stop = CancellationToken::new();
-        let worker = Mutex::new(Some(tokio::spawn(work(app.clone(), engine.clone(), stop.clone()))));
+        let worker = Mutex::new(Some(Worker::start(app, &engine, &stop)));
         Ok(Self { engine, window, tray, subscriber, start_error: Mutex::new(start_error), worker, stop })
     }
 
@@ -49,8 +54,22 @@ impl Session {
     pub async fn stop(&self) {
         self.stop.cancel();
         if let Some(worker) = self.worker.lock().await.take() {
-            let _ = worker.await;
+            let _ = worker.task.await;
         }
+    }
+
+    /// Lets the worker finish the queue and give up its lock, so that leaving strands no job that a command has
+    /// just queued. Returns whether the window is still closed; if not, a new worker carries on.
+    pub async fn retire(&self, app: &AppHandle) -> bool {
+        let mut place = self.worker.lock().await;
+        if let Some(worker) = place.take() {
+            worker.retire.cancel();
+            let _ = worker.task.await;
+        }
+        if !self.tray.is_window_closed() {
+            *place = Some(Worker::start(app, &self.engine, &self.stop));
+        }
+        place.is_none()
     }
 }
 
@@ -67,8 +86,16 @@ fn deliver(app: AppHandle, subscribed: watch::Receiver<Option<Channel<Notice>>>)
     }
 }
 
-async fn work(app: AppHandle, engine: Engine, stop: CancellationToken) {
-    if let Err(error) = engine.work(Until::Stopped, stop).await {
-        dialogs::report(&app, "Jobs cannot run until Fettle is restarted", &error);
+impl Worker {
+    fn start(app: &AppHandle, engine: &Engine, stop: &CancellationToken) -> Self {
+        let retire = CancellationToken::new();
+        let (app, engine, until, stop) =
+            (app.clone(), engine.clone(), Until::Retired(retire.clone()), stop.clone());
+        let task = tokio::spawn(async move {
+            if let Err(error) = engine.work(until, stop).await {
+                dialogs::report(&app, "Jobs cannot run until Fettle is restarted", &error);
+            }
+        });
+        Self { task, retire }
     }
 }

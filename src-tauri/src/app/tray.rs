@@ -32,7 +32,8 @@ pub fn start(app: &AppHandle) {
 }
 
 async fn follow(app: &AppHandle, icon: Option<TrayIcon>, desktop: &Desktop) {
-    let tray = &app.state::<Session>().inner().tray;
+    let session = app.state::<Session>().inner();
+    let tray = &session.tray;
     loop {
         // Read first, so that a job asked for just before the window closed is in the update.
         let was_closed = tray.is_window_closed();
@@ -47,7 +48,7 @@ async fn follow(app: &AppHandle, icon: Option<TrayIcon>, desktop: &Desktop) {
             desktop.notify(alert).await;
         }
         let is_in_tray = async || icon.is_some() && desktop.has_tray_host().await;
-        if was_closed && is_idle && !is_in_tray().await && tray.is_window_closed() {
+        if was_closed && is_idle && !is_in_tray().await && session.retire(app).await {
             return app.exit(0);
         }
         tokio::time::sleep(BATCH).await;

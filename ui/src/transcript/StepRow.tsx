@@ -42,7 +42,7 @@ function StepBody({ step, startedAt, isUnfolded, onToggle }: StepRowProps) {
         </p>
       );
     case "error_row": {
-      const retried = { ...step.error, fix: "Trying again." };
+      const retried = { ...step.error, fix: "Tried again." };
       return step.retrying ? (
         <ProblemNote error={retried} tone="warning" />
       ) : (

@@ -9,7 +9,7 @@ use super::protocol::{Lenient, Protocol, marked_hunk, whole_file};
 use crate::model::{Event, Hunk, LineKind, Prompt, Runner, ToolKind, Usage};
 
 /// A longer wait than this is a limit that will not lift while anyone watches.
-const LONGEST_RETRY_DELAY_MS: f64 = 8_000.0;
+const LONGEST_RETRY_DELAY_MS: f64 = 65_000.0;
 
 pub struct ClaudeTurn {
     prompt: Prompt,

@@ -100,10 +100,13 @@ fn quote(words: &str) -> String {
 #[derive(Default)]
 pub struct Patience {
     failing_since: Option<Instant>,
+    has_worked: bool,
 }
 
 impl Patience {
-    const LIMIT: Duration = Duration::from_secs(3);
+    const AT_THE_START: Duration = Duration::from_secs(3);
+    /// By then there is work to lose, and the runner is known to be set up right.
+    const ONCE_AT_WORK: Duration = Duration::from_secs(90);
 
     /// The error to end the turn with, if `event` is one retry too many.
     pub fn exhausted_by(&mut self, event: &Event) -> Option<Error> {
@@ -114,11 +117,11 @@ impl Patience {
                     self.failing_since = Some(Instant::now());
                     return None;
                 };
-                (error.code == ErrorCode::RunnerSignedOut || since.elapsed() > Self::LIMIT)
-                    .then(|| error.clone())
+                let limit = if self.has_worked { Self::ONCE_AT_WORK } else { Self::AT_THE_START };
+                (error.code == ErrorCode::RunnerSignedOut || since.elapsed() > limit).then(|| error.clone())
             }
             Event::Text { .. } | Event::ToolUse { .. } | Event::AgentSpawned { .. } => {
-                self.failing_since = None;
+                *self = Self { failing_since: None, has_worked: true };
                 None
             }
             _ => None,

@@ -16,12 +16,31 @@ pub async fn next_message(output: &mut (impl AsyncBufRead + Unpin)) -> Option<Va
         chunk[..taken].iter().for_each(|&byte| line.push(byte));
         output.consume(taken);
         if has_ended || end.is_some() {
-            let message = serde_json::from_slice(&std::mem::take(&mut line).kept).ok();
+            let message = parse(std::mem::take(&mut line).kept);
             if has_ended || message.is_some() {
                 return message;
             }
         }
     }
+}
+
+/// JavaScript writes half a surrogate pair when it cuts a text inside an emoji. That must not cost the line.
+fn parse(mut line: Vec<u8>) -> Option<Value> {
+    let unit = |line: &[u8], at: usize| {
+        let digits = line.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(found) = line.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+        at += found;
+        match (unit(&line, at), unit(&line, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => line[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    serde_json::from_slice(&line).ok()
 }
 
 /// A line, without the far end of its longest strings.
@@ -62,6 +81,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn half_an_emoji_does_not_cost_its_line() {
+        let line = br#"["\ud83c", "\udfa8\ud83c\udfa8", "\\ud83c"]"#;
+        assert_eq!(parse(line.into()), Some(json!(["\u{fffd}", "\u{fffd}🎨", "\\ud83c"])));
+    }
 
     #[tokio::test]
     async fn a_long_string_is_cut_between_letters_and_the_rest_of_its_line_stands() {

@@ -105,3 +105,9 @@ pub async fn set_progress(write: &mut Transaction, run: &RunId, progress: &Progr
         .await?;
     Ok(())
 }
+
+/// The model that the runner says it uses, which is more exact than the one asked for, if any was.
+pub async fn set_model(write: &mut Transaction, run: &RunId, model: &str) -> Result<()> {
+    sqlx::query("UPDATE runs SET model = ? WHERE id = ?").bind(model).bind(run).execute(write.db()).await?;
+    Ok(())
+}

@@ -26,8 +26,8 @@ impl Message {
 
     pub fn add_text(&mut self, text: &str) {
         self.draft.clear();
-        // A stream that drops after a finished paragraph sends that paragraph again.
-        if self.paragraphs.last().is_none_or(|last| last != text) {
+        // A stream that drops after finished paragraphs sends those again.
+        if self.paragraphs.iter().all(|known| known != text) {
             self.length += text.len();
             self.paragraphs.push(text.to_owned());
         }
@@ -42,7 +42,7 @@ impl Message {
     pub fn body(&self, may_grow: bool) -> StepBody {
         let mut draft = self.draft.clone();
         caps::cap(&mut draft, caps::MESSAGE);
-        let is_new = !self.paragraphs.last().map_or("", String::as_str).starts_with(&draft);
+        let is_new = !draft.is_empty() && !self.paragraphs.iter().any(|known| known.starts_with(&draft));
         let paragraphs: Vec<&str> =
             self.paragraphs.iter().chain(is_new.then_some(&draft)).map(|text| text.trim_end()).collect();
         StepBody::AssistantMessage { text: paragraphs.join("\n\n"), streaming: may_grow && !draft.is_empty() }

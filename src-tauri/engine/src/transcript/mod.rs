@@ -52,6 +52,9 @@ impl Recorder {
         for event in &mut batch {
             caps::cap_event(event);
             progress::advance(&mut progress, event);
+            if let Event::ProviderSession { model: Some(model), .. } = event {
+                events::set_model(write, run, model).await?;
+            }
             self.projection.apply(event, at);
         }
         let steps = self.projection.take_changes();

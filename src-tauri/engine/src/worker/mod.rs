@@ -22,24 +22,34 @@ use crate::{os, shadow};
 /// How many shadows are kept warm, over all projects.
 const WARM_SHADOWS: usize = 8;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum Until {
     /// Ends when the queue is empty, or at once if another worker is there.
     Idle,
-    /// Waits its turn for the lock, and works until it is stopped.
-    Stopped,
+    /// Waits its turn for the lock and then for runs, until this is cancelled. From then on it is as `Idle`.
+    Retired(CancellationToken),
 }
 
 /// Returns only when no runner of its own is left. Runs that `stop` cut short are failed, and queued ones stay.
 pub async fn work(store: &Store, until: Until, stop: CancellationToken) -> Result<()> {
+    let retired = match until {
+        Until::Retired(retired) => retired,
+        Until::Idle => {
+            let at_once = CancellationToken::new();
+            at_once.cancel();
+            at_once
+        }
+    };
     loop {
-        let lock = match until {
-            Until::Idle => try_lock(store)?,
-            Until::Stopped => stop.run_until_cancelled(wait_for_lock(store)).await.transpose()?,
+        let lock = tokio::select! {
+            biased;
+            () = stop.cancelled() => None,
+            () = retired.cancelled() => try_lock(store)?,
+            lock = wait_for_lock(store) => Some(lock?),
         };
         let Some(lock) = lock else { return Ok(()) };
         recovery::recover_as_worker(store, &lock).await?;
-        serve(store, until, &stop).await?;
+        serve(store, &retired, &stop).await?;
         drop(lock);
         // A command that queued a run just now found the lock taken, and left the run to us.
         if stop.is_cancelled() || !has_queued(store).await? {
@@ -48,14 +58,14 @@ pub async fn work(store: &Store, until: Until, stop: CancellationToken) -> Resul
     }
 }
 
-async fn serve(store: &Store, until: Until, stop: &CancellationToken) -> Result<()> {
+async fn serve(store: &Store, retired: &CancellationToken, stop: &CancellationToken) -> Result<()> {
     let mut changes = store.listen();
     let mut running = Running::default();
     loop {
-        let is_stopping = stop.is_cancelled();
+        let (is_stopping, is_retired) = (stop.is_cancelled(), retired.is_cancelled());
         let dispatched = if is_stopping { Ok(false) } else { running.dispatch(store, stop).await };
         // The app outlasts a database that is full for a while; a detached worker leaves the queue to the next.
-        if running.tasks.is_empty() && (is_stopping || (until == Until::Idle && dispatched != Ok(true))) {
+        if running.tasks.is_empty() && (is_stopping || (is_retired && dispatched != Ok(true))) {
             return dispatched.map(drop);
         }
         // A run held up by something other than our own runs gets no ring when that goes away.
@@ -63,6 +73,7 @@ async fn serve(store: &Store, until: Until, stop: &CancellationToken) -> Result<
         tokio::select! {
             () = changes.next() => {}
             () = stop.cancelled(), if !is_stopping => {}
+            () = retired.cancelled(), if !is_retired => {}
             () = tokio::time::sleep(Duration::from_secs(1)), if is_stuck => {}
             Some(Ok(id)) = running.tasks.join_next() => {
                 running.stops.remove(&id);

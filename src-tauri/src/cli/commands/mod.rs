@@ -29,8 +29,7 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
         return Ok(Reply::nothing_more());
     }
     let engine = &Engine::open(Home::find()?).await?;
-    // The window and the worker recover for themselves, and execute what they find. Setting up and the viewer
-    // leave the queue alone.
+    // The window, the worker and the viewer recover for themselves. Setting up leaves the queue alone.
     if !matches!(
         command,
         Command::Open { .. }

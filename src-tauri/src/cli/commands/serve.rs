@@ -22,6 +22,16 @@ pub async fn serve(
         biased;
         _ = tokio::signal::ctrl_c() => (),
         served = serving => served?,
+        () = notice_dead_workers(engine) => (),
     }
     Ok(Reply::nothing_more())
+}
+
+/// A killed worker rings no bell, and its job would show as working for ever.
+async fn notice_dead_workers(engine: &Engine) {
+    loop {
+        tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+        // The page reports a database that cannot be read.
+        let _ = super::worker::start_if_needed(engine).await;
+    }
 }

@@ -159,7 +159,7 @@ fn error_row(error: &Error, retrying: bool) -> Vec<Line> {
     if !retrying {
         return super::error(error);
     }
-    vec![cell(style::NOTICE, "↻ ").wrapping_here().plain(&error.message).with(style::QUIET, " Trying again.")]
+    vec![cell(style::NOTICE, "↻ ").wrapping_here().plain(&error.message).with(style::QUIET, " Tried again.")]
 }
 
 /// The report names the task again, since the helper's own steps may have come between.
