@@ -25,6 +25,7 @@ CREATE TABLE runs (
   model TEXT,
   title TEXT NOT NULL,
   spec_json TEXT NOT NULL,
+  key_marks_json TEXT NOT NULL DEFAULT '{}',
   created_at INTEGER NOT NULL,
   started_at INTEGER,
   finished_at INTEGER,

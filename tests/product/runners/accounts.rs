@@ -1,6 +1,6 @@
 //! Who pays.
 
-use fettle_tests::{Bed, Runner, for_each_runner};
+use fettle_tests::{Bed, Gate, Runner, Script, for_each_runner};
 use serde_json::json;
 
 use super::assert_applied;
@@ -25,6 +25,19 @@ fn a_setting_prefers_the_key(runner: Runner) {
     let bed = signed_in(runner);
     bed.settings(&format!("{runner}.prefer_api_key = true"));
     assert_pays(&bed, Bed::API_KEY);
+}
+
+#[test]
+fn another_commands_key_never_pays() {
+    let (mut bed, gate) = (Bed::new(Runner::Claude), Gate::new());
+    bed.model.play(Script::new().hold(&gate));
+    bed.start_tweak();
+    gate.wait_until_reached();
+    bed.set_env("ANTHROPIC_API_KEY", "made-up-other");
+    let second = bed.start_tweak();
+    gate.open();
+    let message = bed.finished(&second)["error"]["message"].to_string();
+    assert!(message.contains("a different ANTHROPIC_API_KEY"), "{message}");
 }
 
 #[test]

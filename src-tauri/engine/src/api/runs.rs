@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::store::changes::Owner;
 use crate::store::{self, Store};
-use crate::{kinds, runs, transcript};
+use crate::{harness, kinds, runs, transcript};
 
 /// The runs that have changed, in any project, since the feed was made or last asked.
 pub struct RunFeed {
@@ -30,7 +30,7 @@ impl Engine {
             self.refuse_unsaved(project, page).await?;
         }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
-        store::runs::add(&self.store, project.root(), &title, &spec).await
+        store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await
     }
 
     /// A bake keeps the saved look and takes the knobs away, so it would lose their drafts.

@@ -35,7 +35,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let engine = Engine::open(Home::at(folder.path()).unwrap()).await.unwrap();
         let spec = RunSpec::tweak(ProjectPath::new("index.html").unwrap(), None);
-        let run = store::runs::add(&engine.store, folder.path(), "Ideas", &spec).await.unwrap();
+        let run = store::runs::add(&engine.store, folder.path(), "Ideas", &spec, &Default::default())
+            .await
+            .unwrap();
         let note = |status| runs::note(&engine.store, &run.id, Some(status), vec![String::new()]);
         let applied_at = |at| RunRecord { status: Status::Applied, finished_at: Some(at), ..run.clone() };
 

@@ -13,7 +13,7 @@ use super::{Agent, failure};
 use crate::model::{Prompt, Result, Runner};
 use crate::{RunnerSettings, os};
 
-const API_KEY: &str = "ANTHROPIC_API_KEY";
+pub(super) const API_KEY: &str = "ANTHROPIC_API_KEY";
 const FILE_TOOLS: &str = "Read,Edit,Write,Glob,Grep,Agent";
 
 /// `--restricted` ignores the user's settings, which could widen the confinement. These parts of them only say
@@ -97,7 +97,7 @@ async fn choose_account(program: &mut Program, settings: &RunnerSettings) -> Res
         return Ok(account);
     }
     if inherited_key {
-        Ok(format!("The API key in {API_KEY}"))
+        Ok(super::payer::key_account(API_KEY))
     } else {
         Err(failure::signed_out(Runner::Claude))
     }

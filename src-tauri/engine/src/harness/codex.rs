@@ -13,7 +13,7 @@ use super::{Agent, failure};
 use crate::RunnerSettings;
 use crate::model::{Prompt, Result, Runner};
 
-const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
+pub(super) const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
 
 /// The first four run programs outside the sandbox. The last never gives up on a refused connection.
 const DISABLED_FEATURES: [&str; 5] =
@@ -87,7 +87,7 @@ async fn choose_account(
         "wire_api": "responses",
         "env_key": key,
     });
-    Ok(format!("The API key in {key}"))
+    Ok(super::payer::key_account(key))
 }
 
 async fn signed_in_account(program: &Program) -> Result<Option<&'static str>> {

@@ -12,6 +12,7 @@ mod failure;
 mod guidance;
 mod litter;
 mod paths;
+mod payer;
 mod program;
 mod protocol;
 mod turn;
@@ -27,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Settings;
 use crate::model::{Error, ErrorCode, Event, Kind, Prompt, Result, RunSpec, Runner, RunnerStatus};
+pub use payer::{check_payer, key_marks};
 use program::Program;
 use protocol::Protocol;
 

@@ -1,7 +1,6 @@
 //! HTML, CSS and JavaScript as a browser reads them, with the byte range of everything that may be edited.
 
 pub mod attribute;
-#[cfg_attr(not(test), allow(dead_code))]
 pub mod color;
 pub mod css;
 mod html;

@@ -1,5 +1,6 @@
 //! The rows of the queue.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use sqlx::Row;
@@ -35,11 +36,17 @@ impl sqlx::FromRow<'_, SqliteRow> for RunRecord {
     }
 }
 
-pub async fn add(store: &Store, root: &Path, title: &str, spec: &RunSpec) -> Result<RunRecord> {
+pub async fn add(
+    store: &Store,
+    root: &Path,
+    title: &str,
+    spec: &RunSpec,
+    key_marks: &BTreeMap<String, String>,
+) -> Result<RunRecord> {
     let mut write = store.write_durably().await?;
     let run = sqlx::query_as(
-        "INSERT INTO runs (id, project, lane, status, runner, model, title, spec_json, created_at)
-         VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?) RETURNING *",
+        "INSERT INTO runs (id, project, lane, status, runner, model, title, spec_json, key_marks_json, created_at)
+         VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?) RETURNING *",
     )
     .bind(RunId::random())
     .bind(text(root))
@@ -47,7 +54,7 @@ pub async fn add(store: &Store, root: &Path, title: &str, spec: &RunSpec) -> Res
     .bind(spec.runner)
     .bind(&spec.model)
     .bind(title)
-    .bind(Json(spec))
+    .bind(Json(spec)).bind(Json(key_marks))
     .bind(now())
     .fetch_one(write.db())
     .await?;
@@ -57,6 +64,11 @@ pub async fn add(store: &Store, root: &Path, title: &str, spec: &RunSpec) -> Res
 
 pub async fn get(db: impl sqlx::SqliteExecutor<'_>, id: &RunId) -> Result<RunRecord> {
     Ok(sqlx::query_as("SELECT * FROM runs WHERE id = ?").bind(id).fetch_one(db).await?)
+}
+
+pub async fn key_marks(store: &Store, id: &RunId) -> Result<BTreeMap<String, String>> {
+    let select = sqlx::query_scalar("SELECT key_marks_json FROM runs WHERE id = ?").bind(id);
+    Ok(select.fetch_one(store.pool()).await.map(|Json(marks)| marks)?)
 }
 
 /// By any unique part of its id.

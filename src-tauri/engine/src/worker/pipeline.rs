@@ -34,6 +34,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let ((shadow, prompt), launch) =
         stop.run_until_cancelled(prepared).await.ok_or_else(super::interrupted)??;
     store::runs::set_runner(store, id, launch.runner(), launch.model()).await?;
+    harness::check_payer(&launch, &store::runs::key_marks(store, id).await?)?;
 
     runs::advance(store, id, Next::stage(Status::Running, format!("{} is working", launch.name()))).await?;
     let turn =
