@@ -129,8 +129,7 @@ impl Window {
             json!({ "type": "pointerMove", "origin": slider, "x": x, "y": 0 })
         };
         let [press, release] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
-        // The scroll bar of a long list lies over the very end of the track.
-        let actions = [go(from.min(0.9)), press, go(from.midpoint(to)), go(to), release];
+        let actions = [go(from), press, go(from.midpoint(to)), go(to), release];
         self.act(json!({ "type": "pointer", "id": "mouse", "actions": actions }));
     }
 
