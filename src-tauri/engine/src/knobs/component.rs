@@ -78,11 +78,6 @@ fn read_source(source: &Arc<Source>, reading: &mut Reading) {
             (true, true) => |value, _| escape(&foreign::spell_json(value, ""), '\''),
         };
         found.literal = range.map(at);
-        // The JSON parser may be off in the last digit of a long fraction.
-        if let (KnobValue::Number(number), Some(literal)) = (&mut found.knob.value, &found.literal) {
-            *number = literal.text().parse().unwrap_or(*number);
-            found.default = KnobValue::Number(*number);
-        }
         if found.literal.is_none() {
             found.forbid_saving("It has no \"default\" in data-props. Give it one to save it.".to_owned());
         }

@@ -4,7 +4,7 @@ mod notation;
 #[cfg(test)]
 mod tests;
 
-use color::{AlphaColor, ColorSpaceTag, DynamicColor, Oklch, Srgb};
+use color::{ColorSpaceTag, DynamicColor, Oklch, Srgb};
 
 /// It stays in the space that it was read in, so one that is beyond sRGB loses nothing.
 #[derive(Debug, Clone, Copy)]
@@ -17,13 +17,8 @@ impl Color {
         color.components.iter().all(|channel| channel.is_finite()).then_some(Self(color))
     }
 
-    /// Channels that wait for a function around them, such as `222 47% 11%` or `13, 110, 253`. Any three small
-    /// numbers pass, so the caller must have a reason to expect a colour.
-    pub fn read_bare(text: &str) -> Option<Self> {
-        Self::read_inside(Self::likely_function(text)?, text)
-    }
-
-    /// The function that bare channels are most likely meant for.
+    /// The function that bare channels, such as `222 47% 11%` or `13, 110, 253`, are most likely meant for. Any
+    /// three small numbers pass, so the caller must have a reason to expect a colour.
     pub fn likely_function(text: &str) -> Option<&'static str> {
         notation::likely_function(text)
     }
@@ -34,10 +29,6 @@ impl Color {
     }
 
     /// Lightness from 0 to 1, chroma, hue in degrees, and alpha.
-    pub fn from_oklch(channels: [f32; 4]) -> Self {
-        Self(DynamicColor::from_alpha_color(AlphaColor::<Oklch>::new(channels)))
-    }
-
     pub fn oklch(self) -> [f32; 4] {
         self.0.to_alpha_color::<Oklch>().components
     }

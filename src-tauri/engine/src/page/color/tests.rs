@@ -21,7 +21,7 @@ const SYNTAXES: [(&str, &str); 16] = [
 ];
 
 fn read(text: &str) -> Color {
-    Color::read(text).or_else(|| Color::read_bare(text)).unwrap_or_else(|| panic!("{text} is no colour"))
+    read_any(text).unwrap_or_else(|| panic!("{text} is no colour"))
 }
 
 #[test]
@@ -40,7 +40,11 @@ fn every_syntax_gives_back_the_colour_that_it_was_given() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..200 {
         let color = read(&format!("#{:08x}", random.u32(..) | if random.bool() { 0xff } else { 0 }));
-        assert_eq!(Color::from_oklch(color.oklch()).hex(), color.hex());
+        let [lightness, chroma, hue, alpha] = color.oklch();
+        assert_eq!(
+            Color::read(&format!("oklch({lightness} {chroma} {hue} / {alpha})")).unwrap().hex(),
+            color.hex()
+        );
         for (model, _) in SYNTAXES {
             assert_eq!(read(&color.written_like(model)).hex(), color.hex(), "like {model}");
         }
@@ -52,6 +56,10 @@ fn other_values_are_no_colours() {
     for text in
         ["", "#12", "currentColor", "rgb(var(--a))", "red blue", "0 1px 2px", "1 2", "300 0 0", "é 1 2 3"]
     {
-        assert!(Color::read(text).or_else(|| Color::read_bare(text)).is_none(), "{text}");
+        assert!(read_any(text).is_none(), "{text}");
     }
+}
+
+fn read_any(text: &str) -> Option<Color> {
+    Color::read(text).or_else(|| Color::read_inside(Color::likely_function(text)?, text))
 }
