@@ -156,8 +156,11 @@ fn a_block_that_is_read_once_reloads_in_place_and_its_own_panel_only_makes_draft
     // The driver misses what it clicks in a frame that is scrolled.
     window.in_preview("void scrollTo(0, 0)");
     window.click("switch", "Show the page’s own panel");
-    window.click_in_preview("button:not([hidden])");
-    window.see("2 changed");
+    // It learns of the new position late, so it clicks until the click lands.
+    window.wait("the page's own edit", || {
+        window.click_in_preview("button:not([hidden])");
+        (window.evaluate("document.body.innerText.includes('2 changed')") == true).then_some(())
+    });
     let drafts =
         || bed.json(&["knobs"]).as_array().unwrap().iter().map(|it| it["draft"].clone()).collect::<Vec<_>>();
     window.wait("the drafts", || (drafts() == ["</script>*/", "loud"]).then_some(()));

@@ -325,6 +325,7 @@ mod tests {
             assert!(!examples.is_empty(), "{} has no examples", command.get_name());
             for example in examples {
                 let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+                let words = crate::token_arguments::as_values(words.map(Into::into));
                 assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
             }
         }

@@ -184,7 +184,9 @@ async fn only_more_than_stylesheets_and_knob_values_reloads() {
         ("a.js", script.replace("value: 1", "value: 2.5"), false),
         ("index.html", page.replace("--air: 1", "--air: 2.5"), false),
         ("index.html", page.to_owned(), false),
-        ("index.html", page.replace("--other: 1", "--other: 2"), true),
+        // A token is a knob too.
+        ("index.html", page.replace("--other: 1", "--other: 2"), false),
+        ("index.html", page.replace("--other: 1", "--other: 2; margin: 0"), true),
         ("a.js", script.replace("max: 9", "max: 8"), true),
         ("a.png", "new".to_owned(), true),
     ] {
