@@ -39,7 +39,7 @@ impl<'a> Styles<'a> {
         let mut styles = Self { all: Vec::new(), definitions: HashMap::new(), readers: HashMap::new() };
         for block in page.blocks.iter().filter(|block| block.is_style()) {
             for declaration in Sheet::read_whole(block).declarations {
-                styles.add(&block.source, Some(block), declaration);
+                styles.add(&block.source, Some(block), 0, declaration);
             }
         }
         let is_markup = |source: &&Arc<Source>| Language::of(&source.path) == Some(Language::Html);
@@ -49,6 +49,7 @@ impl<'a> Styles<'a> {
                     styles.add(
                         source,
                         None,
+                        element.range.start,
                         Declaration { selectors: vec![element.name.clone()], ..declaration },
                     );
                 }
@@ -57,12 +58,23 @@ impl<'a> Styles<'a> {
         styles
     }
 
-    fn add(&mut self, source: &'a Arc<Source>, block: Option<&'a Block>, declaration: Declaration) {
+    /// A declaration that ends before `start` is of another element, and so of another rule.
+    fn add(
+        &mut self,
+        source: &'a Arc<Source>,
+        block: Option<&'a Block>,
+        start: usize,
+        declaration: Declaration,
+    ) {
         let Declaration { property, value, selectors, conditions, .. } = declaration;
         let conditions = [block.map_or(&[][..], |block| &block.conditions), &conditions].concat();
         let index = self.all.len();
         let sibling = self.all.last().filter(|last| {
-            last.selectors == selectors && last.conditions == conditions && Arc::ptr_eq(last.source, source)
+            last.selectors == selectors
+                && last.conditions == conditions
+                && Arc::ptr_eq(last.source, source)
+                && last.value.end > start
+                && last.block.is_some() == block.is_some()
         });
         let rule = sibling.map_or(index, |last| last.rule);
         let terms = terms::read(&source.text, value.clone());

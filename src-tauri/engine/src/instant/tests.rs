@@ -142,8 +142,11 @@ fn square_buttons_can_be_rounded() {
     check(".btn{border-radius:0}", ".btn{border-radius:calc(($radius) - 1) * 8px)}");
     check(
         ".btn{display:block;border:0}",
-        ".btn{display:block; border-radius: calc(($radius) - 1) * 8px);border:0}",
+        ".btn{display:block;border:0} :where(.btn) { border-radius: calc(($radius) - 1) * 8px); }",
     );
+    let css = "a{border-radius:50%}button{background:none}.go-button{cursor:pointer}";
+    let files = site(&[("index.html", &HTML.replace("btn", "go-button")), ("a.css", css)]);
+    assert_eq!(knobs_of(&run(ideas, &files, "index.html").unwrap(), "index.html"), ["radius=1×"]);
 }
 
 #[test]
@@ -217,6 +220,121 @@ fn baking_works_out_what_it_safely_can() {
             with_css(&format!(":root{{--other:1px}}a{{{baked}}}"))
         );
     }
+}
+
+/// The stylesheet after Instant ideas, a turn of one knob, and Bake.
+fn turned_and_baked(css: &str, from: &str, to: &str) -> String {
+    let mut files = run(ideas, &with_css(css), "index.html").unwrap();
+    files.insert(path("a.css"), text(&files, "a.css").replacen(from, to, 1).into());
+    text(&run(bake, &files, "index.html").unwrap(), "a.css").to_owned()
+}
+
+#[test]
+fn a_stop_is_rounded_to_the_grid_that_it_was_written_on() {
+    check(
+        "a,p{color:red}a{background:linear-gradient(#c00,hsl(5,100%,71%))}",
+        "a,p{color:$accent)}a{background:linear-gradient(in srgb, \
+         rgb(from hsl(from $accent) h s calc(l * 0.8)) round(r) round(g) round(b)),\
+         hsl(from $accent) round(h + 5, 0.01) round(s, 0.01) round(l * 0.58 + 42, 0.01)))}",
+    );
+}
+
+#[test]
+fn a_grey_falls_on_whole_bytes_and_stays_on_the_scale() {
+    let css = "body{color:#787878}p{color:hsl(0,0%,33%)}";
+    check(css, "body{color:$text)}p{color:rgb(from $text) max(0, r - 36) max(0, g - 36) max(0, b - 36))}");
+    assert_eq!(turned_and_baked(css, "#787878", "#102040"), "body{color:#102040}p{color:#00001c}");
+}
+
+#[test]
+fn an_oklch_colour_is_its_own_numbers_until_the_knob_moves() {
+    let css = "a{color:oklch(0.78 0.14 70.125 / 0.5)}";
+    check(
+        css,
+        "a{color:oklch(from $accent) calc(0.78 + round(l - 0.7801, 0.001)) \
+         calc(0.14 + round(c - 0.1404, 0.001)) calc(70.125 + round(h - 70.09, 1)) / 0.5)}",
+    );
+    assert_eq!(turned_and_baked(css, "", ""), css);
+}
+
+#[test]
+fn ink_is_not_taken_for_the_accent() {
+    let wired =
+        run(ideas, &with_css("h1,p,a{color:#041341}.btn{border-color:#036bff}"), "index.html").unwrap();
+    assert_eq!(knobs_of(&wired, "index.html"), ["accent=#036bff"]);
+}
+
+#[test]
+fn a_knob_whose_rules_are_overridden_is_not_offered() {
+    let knobs = |class: &str| {
+        let css = "a{color:red}.card{box-shadow:0 0 4px #000}.card.plain{box-shadow:none}";
+        let html = HTML.replace(class, &format!("{class} plain"));
+        knobs_of(
+            &run(ideas, &site(&[("index.html", &html), ("a.css", css)]), "index.html").unwrap(),
+            "index.html",
+        )
+    };
+    assert_eq!(knobs("card"), ["accent=#ff0000"]);
+    assert_eq!(knobs("btn"), ["accent=#ff0000", "shadow=1×"]);
+}
+
+#[test]
+fn a_unit_that_also_makes_widths_is_scaled_where_it_makes_space() {
+    let kept = ":root{--u:.25rem}a{width:calc(var(--u) * 8);border-radius:calc(infinity * 1px)}";
+    let css = format!("{kept}p{{padding:calc(var(--u) * 4)}}");
+    check(&css, &format!("{kept}p{{padding:calc((var(--u) * 4) * $spacing))}}"));
+    assert_eq!(turned_and_baked(&css, "", ""), css);
+}
+
+#[test]
+fn space_that_columns_are_fitted_to_stays() {
+    let kept = "p{flex-wrap:wrap}a{width:calc(50% - 10px)}p{gap:20px;padding-inline:300px}";
+    check(&format!("{kept}h1{{gap:8px}}"), &format!("{kept}h1{{gap:calc(8px * $spacing))}}"));
+}
+
+#[test]
+fn names_that_only_resemble_a_sealed_sheet_or_an_icon_font_do_not_count() {
+    let links =
+        "silicon.css\"><link rel=stylesheet integrity=sha384-x href=\"https://example.com/silicon.css";
+    let files = site(&[("index.html", &HTML.replace("a.css", links)), ("silicon.css", DESIGN)]);
+    assert_eq!(knobs_of(&run(ideas, &files, "index.html").unwrap(), "index.html").len(), 8);
+    let sealed = site(&[("index.html", &HTML.replace("href", "integrity=sha384-x href")), ("a.css", DESIGN)]);
+    assert_eq!(run(ideas, &sealed, "index.html").unwrap_err().code, ErrorCode::NothingChanged);
+}
+
+#[test]
+fn the_call_stays_out_of_the_body_where_the_head_is_not_closed() {
+    let files = site(&[("index.html", &HTML.replace("</head>", "")), ("a.css", DESIGN)]);
+    assert!(text(&run(ideas, &files, "index.html").unwrap(), "index.html").contains("</script>\n\n<body>"));
+}
+
+#[test]
+fn one_elements_line_height_does_not_follow_its_neighbours_size() {
+    let html = "<p style='font-size:40px'></p><p style='line-height:18px'></p>";
+    let wired = run(ideas, &site(&[("index.html", html)]), "index.html").unwrap();
+    assert!(text(&wired, "index.html").contains("'line-height:18px'"));
+}
+
+#[test]
+fn the_report_names_what_keeps_the_old_accent() {
+    let css = "a{color:#d9480f;background:url(img/arrow.svg)}\n\
+               p{background:url(\"data:image/svg+xml,%3Csvg fill='%23D9480F'/%3E\")}\n\
+               p{background:url(data:image/svg+xml;base64,PHN2ZyBmaWxsPSIjZDk0ODBmIi8+)}\n\
+               p{background:url(\"data:image/svg+xml,%3Csvg fill='%23fff'/%3E\")}";
+    let files = site(&[
+        ("index.html", &format!("{HTML}<img src=logo.svg><img src=grey.svg><script src=chart.js></script>")),
+        ("a.css", css),
+        ("logo.svg", "<svg fill='#b03a0c'/>"),
+        ("grey.svg", "<svg fill='#888'/>"),
+        ("img/arrow.svg", "<svg fill='rgb(217, 72, 15)'/>"),
+        ("chart.js", "paint('rgba(217, 72, 15, 0.5)')"),
+    ]);
+    let report = ideas(Site { files: &files, page: &path("index.html"), code: &[] }).unwrap().report;
+    assert_eq!(
+        report.split_once("no knob can reach them:\n\n").unwrap().1,
+        "- The picture `logo.svg`\n- The picture `img/arrow.svg`\n- A picture embedded in `a.css, line 2`\n\
+         - A picture embedded in `a.css, line 3`\n- What a script in `chart.js` paints"
+    );
 }
 
 proptest! {

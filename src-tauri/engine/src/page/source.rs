@@ -114,7 +114,7 @@ impl Source {
         format!("{}, line {}", self.path, breaks + 1)
     }
 
-    pub(super) fn resolve(&self, url: &str) -> Option<ProjectPath> {
+    pub fn resolve(&self, url: &str) -> Option<ProjectPath> {
         links::resolve(&self.path, self.base.as_deref(), url)
     }
 }

@@ -42,7 +42,7 @@ impl Folder<'_> {
         let simpler = match name {
             "calc" | "min" | "max" => self.calculation(&text, is_instant),
             // A plain colour blends differently in a gradient, and only Instant ideas has provided for that.
-            "rgb" | "hsl" if is_instant => plain_color(&text),
+            "rgb" | "hsl" | "oklch" if is_instant => plain_color(&text),
             _ if is_instant && name.ends_with("-gradient") => without_blending(&text),
             _ => None,
         };
@@ -56,12 +56,12 @@ impl Folder<'_> {
 
     fn calculation(&self, text: &str, is_instant: bool) -> Option<String> {
         let whole = terms::read(text, 0..text.len());
-        let Some(sum) = Sum::of(&whole) else {
+        let Some(sum) = Sum::of(&whole, &[]) else {
             // What cannot be worked out, such as a `clamp()`, at least loses a factor of one.
             let ("calc", [only, times, one]) = whole.first()?.function()? else { return None };
-            let is_idle =
-                times.is_sign('*') && &text[one.range.clone()] == "1" && !only.function()?.0.is_empty();
-            return is_idle.then(|| text[only.range.clone()].to_owned());
+            let name = if only.function()?.0.is_empty() { "calc" } else { "" };
+            let is_idle = times.is_sign('*') && &text[one.range.clone()] == "1";
+            return is_idle.then(|| format!("{name}{}", &text[only.range.clone()]));
         };
         // In `calc()`, a value that the property does not take is rounded or raised. Bare, it would be dropped.
         let property = self.style.property.as_str();
@@ -85,17 +85,23 @@ fn plain_color(text: &str) -> Option<String> {
     };
     let origin = Color::read(&text[origin.range.clone()])
         .filter(|it| it.is_opaque() && from.word() == Some("from"))?;
-    let known = if name == "hsl" { origin.hsl() } else { origin.rgb() };
+    let known: Vec<_> = match name {
+        "rgb" => ["r", "g", "b"].into_iter().zip(origin.rgb()).collect(),
+        "hsl" => ["h", "s", "l"].into_iter().zip(origin.hsl()).collect(),
+        _ => ["l", "c", "h"].into_iter().zip(origin.oklch()).collect(),
+    };
     let mut channels = Vec::new();
     for term in [first, second, third] {
-        let value =
-            Sum::of(std::slice::from_ref(term))?.given(|word| Some(known[name.find(word)?].into()))?;
-        channels.push(terms::decimal(value, 4));
+        channels.push(terms::decimal(Sum::of(std::slice::from_ref(term), &known)?.number()?, 5));
+    }
+    let alpha = rest.get(1..).and_then(terms::span).map(|alpha| &text[alpha]);
+    if name == "oklch" {
+        channels.extend(alpha.map(|alpha| format!("/ {alpha}")));
+        return Some(format!("oklch({})", channels.join(" ")));
     }
     // Going by way of `rgb()` brings it within what a screen shows.
     let shown = Color::read_inside(name, &channels.join(" "))?.rgb();
     let color = Color::read_inside("rgb", &shown.map(|channel| terms::decimal(channel.into(), 4)).join(" "))?;
-    let alpha = rest.get(1..).and_then(terms::span).map(|alpha| &text[alpha]);
     Some(write_color(color, alpha))
 }
 

@@ -15,13 +15,13 @@ enum Unit {
 }
 
 impl Sum {
-    /// `None` where the terms hold anything but numbers, words, the four operations, brackets, and the
-    /// least or the greatest of some numbers.
-    pub fn of(terms: &[Term]) -> Option<Self> {
+    /// `None` where the terms hold anything but numbers, words, the four operations, brackets, and `min()`,
+    /// `max()` or `round()` of plain numbers. `known` gives the values of some words.
+    pub fn of(terms: &[Term], known: &[(&str, f32)]) -> Option<Self> {
         let is_among = |signs: [char; 2]| move |term: &Term| signs.iter().any(|sign| term.is_sign(*sign));
         let operator = terms.iter().rposition(is_among(['+', '-']));
         if let Some(at) = operator.or_else(|| terms.iter().rposition(is_among(['*', '/']))) {
-            let (left, right) = (Self::of(&terms[..at])?, Self::of(&terms[at + 1..])?);
+            let (left, right) = (Self::of(&terms[..at], known)?, Self::of(&terms[at + 1..], known)?);
             return match terms[at].form {
                 Form::Sign('+') => Some(left.plus(right)),
                 Form::Sign('-') => Some(left.plus(right.times(-1.0))),
@@ -37,14 +37,22 @@ impl Sum {
             Form::Number(number, unit) => Some(Self(vec![(*number, Unit::Suffix(unit.clone()))])),
             // Longer words, such as `pi`, mean nothing outside `calc()`.
             Form::Word(word) if word.len() == 1 && word != "e" => {
-                Some(Self(vec![(1.0, Unit::Word(word.clone()))]))
+                let value = known.iter().find(|(name, _)| name == word).map(|it| Self::plain(it.1.into()));
+                value.or_else(|| Some(Self(vec![(1.0, Unit::Word(word.clone()))])))
             }
-            Form::Function(name, inside) if name.is_empty() || name == "calc" => Self::of(inside),
-            Form::Function(name, inside) if name == "min" || name == "max" => {
-                let choices = inside.split(|term| term.is_sign(',')).map(|terms| Self::of(terms)?.number());
-                let choices = choices.collect::<Option<Vec<f64>>>()?.into_iter();
-                let chosen = choices.reduce(if name == "min" { f64::min } else { f64::max })?;
-                Some(Self(vec![(chosen, Unit::Suffix(String::new()))]))
+            Form::Function(name, inside) if name.is_empty() || name == "calc" => Self::of(inside, known),
+            Form::Function(name, inside) => {
+                let arguments = inside.split(|term| term.is_sign(','));
+                let numbers: Vec<f64> =
+                    arguments.map(|it| Self::of(it, known)?.number()).collect::<Option<_>>()?;
+                let result = match (name.as_str(), &numbers[..]) {
+                    ("min", _) => numbers.into_iter().reduce(f64::min),
+                    ("max", _) => numbers.into_iter().reduce(f64::max),
+                    ("round", [number]) => Some((number + 0.5).floor()),
+                    ("round", [number, step]) if *step > 0.0 => Some((number / step + 0.5).floor() * step),
+                    _ => None,
+                };
+                result.map(Self::plain)
             }
             _ => None,
         }
@@ -58,17 +66,13 @@ impl Sum {
         }
     }
 
-    /// The number that it comes to once each word has a value.
-    pub fn given(&self, value_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
-        let parts = self.0.iter().map(|(amount, unit)| match unit {
-            Unit::Word(word) => Some(amount * value_of(word)?),
-            Unit::Suffix(suffix) => suffix.is_empty().then_some(*amount),
-        });
-        parts.sum()
+    /// The amount, where it has no unit.
+    pub fn number(&self) -> Option<f64> {
+        self.0.iter().map(|(amount, unit)| (*unit == Unit::Suffix(String::new())).then_some(*amount)).sum()
     }
 
-    fn number(&self) -> Option<f64> {
-        self.given(|_| None)
+    fn plain(number: f64) -> Self {
+        Self(vec![(number, Unit::Suffix(String::new()))])
     }
 
     fn times(self, factor: f64) -> Self {

@@ -20,7 +20,8 @@ pub fn rewrite<'a>(swatch: &Swatch<'a>, formula: String) -> Rewrite<'a> {
 
 /// What the twins among `rewrites` need: a twin for each other definition, and readers.
 pub fn complete<'a>(survey: &'a Survey, rewrites: &[Rewrite<'a>]) -> Vec<Rewrite<'a>> {
-    let twins: Vec<&Style> = rewrites.iter().filter(|it| it.range.is_empty()).map(|it| it.style).collect();
+    let twins: Vec<&Style> =
+        rewrites.iter().filter(|it| it.range.is_empty() && it.style.is_token()).map(|it| it.style).collect();
     let tokens: BTreeSet<&str> = twins.iter().map(|style| style.property.as_str()).collect();
     let mut more = Vec::new();
     for token in tokens {

@@ -27,7 +27,9 @@ pub fn declare(
     }
     elements.extend(nest("<script>", &nest(&format!("{FUNCTION}({{"), entries, "});"), "</script>"));
 
-    let end = outline.head_end.unwrap_or(page.text.len());
+    // A minifier may drop `</head>`, and an element at the end of the body would take another's `:last-child`.
+    let body = outline.elements.iter().find(|element| element.name == "body").map(|body| body.range.start);
+    let end = outline.head_end.into_iter().chain(body).min().unwrap_or(page.text.len());
     let before = page.text[..end].trim_end();
     let last_line = before.rsplit('\n').next().unwrap_or_default();
     let text = lay_out(&elements, &page.text, indent_of(last_line));

@@ -10,6 +10,7 @@ mod subject;
 mod survey;
 mod swatches;
 mod tint;
+mod unreached;
 mod usage;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use super::styles::Style;
 use super::{Outcome, Site, count};
 use crate::knobs::{self, Reading};
 use crate::model::{Error, ErrorCode, Knob, KnobSource, KnobValue, Result};
+use crate::page::color::Color;
 use crate::page::outline::Outline;
 use crate::page::{Block, Language, Page, Source, origin};
 use subject::Subject;
@@ -59,7 +61,13 @@ pub fn ideas(site: Site) -> Result<Outcome> {
     let all = || shared.iter().chain(&ideas);
     let entries: Vec<_> = all().map(|idea| idea.subject.entry(&idea.value)).collect();
     declare::declare(&mut edits, (source, &outline), home, &declarations, &entries);
-    let (files, mut report) = (edits.into_files(), report(all(), &survey));
+    let (files, mut report) = (edits.into_files(), report(all()));
+    if let Some(accent) = all().find(|it| it.subject == Subject::Accent).and_then(|it| Color::read(&it.value))
+        && let places @ [_, ..] = &unreached::places(site, &page, accent)?[..]
+    {
+        report +=
+            &format!("\n\nThese keep the old accent, since no knob can reach them:\n\n{}", places.join("\n"));
+    }
     let edited = page.sources.iter().filter(|source| files.iter().any(|(path, _)| *path == source.path));
     for Source { path, .. } in edited.map(AsRef::as_ref).filter(|it| origin::is_compiled(it, site.files)) {
         report +=
@@ -154,9 +162,8 @@ fn wire(survey: &Survey, ideas: &[Idea], home: Option<&Block>) -> Edits {
     edits
 }
 
-fn report<'a>(ideas: impl Iterator<Item = &'a Idea<'a>>, survey: &Survey) -> String {
+fn report<'a>(ideas: impl Iterator<Item = &'a Idea<'a>>) -> String {
     let mut lines = vec!["These knobs start at today's look:\n".to_owned()];
-    let mut remark = None;
     for Idea { subject, value, rewrites, .. } in ideas {
         let (about, places) =
             (subject.about(), rewrites.chunk_by(|a, b| a.style.index == b.style.index).count());
@@ -167,16 +174,7 @@ fn report<'a>(ideas: impl Iterator<Item = &'a Idea<'a>>, survey: &Survey) -> Str
             }
             Some(_) => format!("- **{}** scales {}.", about.label, count(places, "value")),
         });
-        let holds_it = |style: &&Style| {
-            style.text().contains("data:image/svg") && style.text().to_ascii_lowercase().contains(&value[1..])
-        };
-        let images = survey.styles.all.iter().filter(|style| *subject == Subject::Accent && holds_it(style));
-        if let number @ 1.. = images.count() {
-            let images = count(number, "embedded image");
-            remark = Some(format!("\nThe accent stays as it is in {images}, where no knob can reach."));
-        }
     }
-    lines.extend(remark);
     lines.join("\n")
 }
 

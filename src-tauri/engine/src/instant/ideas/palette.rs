@@ -9,6 +9,8 @@ use crate::page::color::Color;
 
 /// Below this chroma, a colour reads as a grey.
 const GREY: f32 = 0.04;
+/// Below this lightness, a colour reads as ink. It may be a tint, but makes a poor accent.
+const INK: f32 = 0.3;
 /// How far a tint's hue may be from its accent's, in degrees.
 const HUE_REACH: f32 = 18.0;
 /// How far in lightness a surface, or a text colour, may be from the main one.
@@ -72,7 +74,10 @@ fn accent(swatches: &[Swatch], grounds: [Option<Color>; 2]) -> Option<Color> {
     let is_ground = |color: Color| grounds.iter().flatten().any(|ground| is_near(color, *ground, 0.1));
     let vivid = swatches.iter().filter(|it| it.color.oklch()[1] >= GREY && !is_ground(it.color));
     let mut scores = tally(vivid);
-    scores.iter_mut().for_each(|(color, score)| *score *= color.oklch()[1].min(0.15));
+    for (color, score) in &mut scores {
+        let [lightness, chroma, ..] = color.oklch();
+        *score *= chroma.min(0.15) * if lightness < INK { 0.1 } else { 1.0 };
+    }
     let with_tints = |(color, own): &(Color, f32)| {
         own + scores.iter().filter(|(other, _)| is_tint(*other, *color)).map(|it| it.1).sum::<f32>()
     };
@@ -87,6 +92,10 @@ fn tally<'a>(swatches: impl Iterator<Item = &'a Swatch<'a>>) -> Vec<(Color, f32)
         tally.entry(swatch.color.rgba()).or_insert((swatch.color, 0.0)).1 += swatch.weight * opacity;
     }
     tally.into_values().collect()
+}
+
+pub fn is_vivid_tint(color: Color, accent: Color) -> bool {
+    color.oklch()[1] >= GREY && is_tint(color, accent)
 }
 
 /// Saturation tells a pale tint from a cool grey, where chroma cannot.

@@ -1,7 +1,7 @@
 //! Corner radius, type, spacing and shadow depth: lengths that one factor multiplies.
 
 use super::survey::Survey;
-use super::{Idea, Rewrite, Subject};
+use super::{Idea, Rewrite, Subject, swatches};
 use crate::instant::styles::Style;
 use crate::instant::terms::{self, Form, Term};
 
@@ -11,6 +11,8 @@ const SMALLEST_HEADING: f64 = 20.0;
 const PILL: f64 = 50.0;
 /// Less space than this is an optical correction.
 const SMALLEST_SPACE: f64 = 4.0;
+/// More space than this at both sides centres a column, and is tied to its width.
+const WIDEST_GUTTER: f64 = 100.0;
 /// What a corner that was squared on purpose gains for each step above 1.
 const ROUNDING: &str = "8px";
 
@@ -25,18 +27,19 @@ enum Family {
 pub fn find<'a>(survey: &'a Survey) -> Vec<Idea<'a>> {
     let subjects = [Subject::TextSize, Subject::Headings, Subject::Spacing, Subject::Radius, Subject::Shadow];
     let mut ideas = subjects.map(|subject| Idea::new(subject, "1".to_owned()));
-    for style in survey.open().filter(|style| terms::descend(&style.terms).any(|term| pixels(term).is_some()))
-    {
-        let effects = if is_icon_set(style) { Vec::new() } else { survey.styles.effects(style) };
-        let Some(family) = effects.first().and_then(|effect| family_of(effect)) else { continue };
+    let has_fitted_columns = survey.styles.all.iter().any(is_fitted_column);
+    let has_length =
+        |style: &&Style| terms::descend(&style.terms).any(|term| matches!(term.form, Form::Number(..)));
+    for style in survey.open().filter(has_length).filter(|style| !is_icon_set(style)) {
+        let Some(family) = sole_family(survey, style) else { continue };
+        let effects = survey.styles.effects(style);
         let uses = || effects.iter().map(|effect| survey.use_of(style, effect));
-        // A token that is also a width, say, would pull the layout apart.
-        if effects.iter().any(|effect| family_of(effect) != Some(family)) || !uses().any(|it| it.is_live) {
+        if !uses().any(|it| it.is_live) || (has_fitted_columns && is_gap_in_wrapping_row(survey, style)) {
             continue;
         }
         let (subject, rewrites) = match family {
             Family::Radius => (Subject::Radius, radii(style)),
-            Family::Space => (Subject::Spacing, spaces(style)),
+            Family::Space => (Subject::Spacing, spaces(survey, style)),
             Family::Shadow => (Subject::Shadow, shadows(style)),
             Family::Type => type_size(survey, style).unwrap_or((Subject::TextSize, Vec::new())),
         };
@@ -54,17 +57,60 @@ pub fn find<'a>(survey: &'a Survey) -> Vec<Idea<'a>> {
     ideas.into()
 }
 
-/// In a design with no rounding at all, the buttons get a radius that starts at nothing.
+/// A token that is also a width, say, has none, since scaling it would pull the layout apart.
+fn sole_family(survey: &Survey, style: &Style) -> Option<Family> {
+    let mut families = survey.styles.effects(style).into_iter().map(family_of);
+    let first = families.next()?;
+    first.filter(|_| families.all(|family| family == first))
+}
+
+/// Such as `width: calc(50% - 10px)`, which leaves room for a gap of just that size.
+fn is_fitted_column(style: &Style) -> bool {
+    let has = |wanted: fn(&Term) -> bool| terms::descend(&style.terms).any(wanted);
+    (style.property.ends_with("width") || style.property.starts_with("flex"))
+        && has(|term| matches!(&term.form, Form::Number(share, unit) if unit == "%" && *share < 100.0))
+        && has(|term| term.is_sign('-'))
+}
+
+/// With any more of it, the last of some fitted columns would drop to a row of its own.
+fn is_gap_in_wrapping_row(survey: &Survey, style: &Style) -> bool {
+    let wraps = |other: &Style| {
+        other.property.starts_with("flex-") && other.terms.iter().any(|term| term.word() == Some("wrap"))
+    };
+    matches!(style.property.as_str(), "gap" | "column-gap")
+        && survey.styles.all.iter().any(|other| wraps(other) && other.selectors == style.selectors)
+}
+
+/// In a design with no rounding to scale, the buttons get a radius that starts at nothing. Its rule has no
+/// specificity, so whatever is round already stays so.
 fn first_rounding<'a>(survey: &'a Survey) -> Option<Rewrite<'a>> {
-    let shown = || survey.styles.all.iter().filter(|style| survey.use_of(style, style).weight >= 1.0);
-    let is_round = |style: &Style| family_of(style) == Some(Family::Radius) && style.text() != "0";
-    // A native button keeps its own look until it is given a border, and a radius would end that too.
-    let has_border = |style: &Style| survey.styles.rule_of(style).any(|other| other.property == "border");
-    let style = shown()
-        .find(|it| it.property == "display" && is_control(it) && has_border(it) && survey.is_open(it))?;
-    let is_plain = style.source.text[style.value.end..].starts_with([';', '}']);
-    let text = format!("{}; border-radius: {}", style.text(), rounding());
-    (is_plain && !shown().any(is_round)).then(|| Rewrite { style, range: style.value.clone(), text })
+    let styles = &survey.styles;
+    // A rule in a layer would lose even to that one.
+    let is_layered = |style: &Style| style.conditions.iter().any(|it| it.starts_with("@layer"));
+    if styles.all.iter().any(|style| family_of(style) == Some(Family::Radius) && is_layered(style)) {
+        return None;
+    }
+    // A native button keeps its own look until it is given a border or a fill, and a radius would end that too.
+    let is_look =
+        |style: &Style| matches!(style.property.as_str(), "border" | "background" | "background-color");
+    let has_reset = styles.all.iter().any(|style| style.selects(&["button"]) && is_look(style));
+    let is_button = |style: &&Style| {
+        let is_named = |selector: &String| {
+            selector.starts_with('.') && ["-btn", "-button"].iter().any(|name| selector.ends_with(name))
+        };
+        (is_control(style) || style.selectors.iter().any(is_named))
+            && survey.use_of(style, style).weight >= 1.0
+            && (has_reset || styles.rule_of(style).any(is_look))
+    };
+    survey.open().filter(is_button).find_map(|style| {
+        let [selector] = &style.selectors[..] else { return None };
+        let text = &style.source.text;
+        let rest =
+            text[style.value.end..].trim_start_matches([';', ' ', '\t', '\r', '\n']).strip_prefix('}')?;
+        let end = text.len() - rest.len();
+        let rule = format!(" :where({selector}) {{ border-radius: {}; }}", rounding());
+        Some(Rewrite { style, range: end..end, text: rule })
+    })
 }
 
 fn rounding() -> String {
@@ -73,7 +119,9 @@ fn rounding() -> String {
 
 /// An icon font's sizes are not the design's type.
 fn is_icon_set(style: &Style) -> bool {
-    ["awesome", "icon"].iter().any(|word| style.source.path.as_str().contains(word))
+    let path = style.source.path.as_str().to_ascii_lowercase();
+    ["fontawesome", "font-awesome", "icons", "remixicon"].iter().any(|name| path.contains(name))
+        && path.ends_with(".css")
 }
 
 fn family_of(style: &Style) -> Option<Family> {
@@ -109,7 +157,7 @@ fn is_control(style: &Style) -> bool {
 }
 
 /// Space to the left or right alone is usually tied to a width or makes room for an icon, so it stays.
-fn spaces<'a>(style: &'a Style) -> Vec<Rewrite<'a>> {
+fn spaces<'a>(survey: &Survey, style: &'a Style) -> Vec<Rewrite<'a>> {
     let (property, terms) = (style.property.as_str(), &style.terms);
     let is_margin = property.starts_with("margin");
     let is_invalid = |term: &Term| is_negative(term) || term.word().is_some();
@@ -117,15 +165,30 @@ fn spaces<'a>(style: &'a Style) -> Vec<Rewrite<'a>> {
         return Vec::new();
     }
     let is_sideways = ["left", "right", "inline-"].iter().any(|side| property.contains(side));
-    let is_lopsided = terms.len() == 4 && pixels(&terms[1]) != pixels(&terms[3]);
+    let is_lopsided =
+        terms.len() == 4 && style.slice(terms[1].range.clone()) != style.slice(terms[3].range.clone());
+    let size = |term: &Term| pixels(term).or_else(|| multiple_of_token(survey, style, term));
+    let is_gutter = |index: usize| size(&terms[index]).is_some_and(|size| size > WIDEST_GUTTER);
     let is_free = |index: usize| match property {
         "margin" => index.is_multiple_of(2),
-        "padding" => index.is_multiple_of(2) || !is_lopsided,
+        "padding" => index.is_multiple_of(2) || (!is_lopsided && !is_gutter(index)),
+        "padding-inline" => !is_gutter(index),
         _ => !is_sideways && property != "margin-inline",
     };
     let free = terms.iter().enumerate().filter(|(index, _)| is_free(*index)).map(|(_, term)| term);
-    let spaces = free.filter(|term| pixels(term).is_some_and(|size| size.abs() >= SMALLEST_SPACE));
+    let spaces = free.filter(|term| size(term).is_some_and(|size| size.abs() >= SMALLEST_SPACE));
     spaces.map(|term| scaled(style, term, Subject::Spacing)).collect()
+}
+
+/// The size of `calc(var(--unit) * 4)`, where the token is not scaled itself because widths are made of it too.
+fn multiple_of_token(survey: &Survey, style: &Style, term: &Term) -> Option<f64> {
+    let ("calc", [token, times, Term { form: Form::Number(factor, _), .. }]) = term.function()? else {
+        return None;
+    };
+    let unit = swatches::sole_definition(survey, token.variable()?)?;
+    let [length] = &unit.terms[..] else { return None };
+    let is_free = times.is_sign('*') && !style.is_token() && sole_family(survey, unit).is_none();
+    Some(pixels(length).filter(|_| is_free)? * factor)
 }
 
 /// A layer with no blur is a border, and an inset one gives no depth.
@@ -184,6 +247,7 @@ fn pixels(term: &Term) -> Option<f64> {
             let is_plain = |term: &Term| match &term.form {
                 Form::Number(_, unit) => unit != "%",
                 Form::Function(name, _) => name != "var" && name != "env",
+                Form::Word(_) => false,
                 _ => true,
             };
             let largest = terms::descend(arguments).filter_map(pixels).map(f64::abs).reduce(f64::max);

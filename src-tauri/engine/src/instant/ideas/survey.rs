@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::declared;
-use super::usage::{Use, Vocabulary};
+use super::usage::{AT_TIMES, Use, Vocabulary};
 use crate::instant::styles::{Style, Styles};
 use crate::instant::terms::{self, Form, Term};
 use crate::instant::{PREFIX, Site};
-use crate::knobs::Reading;
+use crate::knobs::{self, Reading};
+use crate::model::ProjectPath;
 use crate::page::Page;
 use crate::page::outline::Outline;
 
@@ -21,8 +22,8 @@ pub struct Survey<'a> {
     uses: Vec<Use>,
     /// The properties that the page's knobs drive already.
     driven: HashSet<&'a str>,
-    /// The addresses of stylesheets that a browser would refuse once they changed.
-    sealed: Vec<&'a str>,
+    /// The stylesheets that a browser would refuse once they changed.
+    sealed: Vec<ProjectPath>,
 }
 
 impl<'a> Survey<'a> {
@@ -41,10 +42,12 @@ impl<'a> Survey<'a> {
         for (style, found) in styles.all.iter().zip(&mut uses) {
             found.is_live |= tallies.contains_key(&style.source.path);
         }
+        discount_overridden(&styles, &mut uses);
         let driven =
             declared(reading).filter_map(|knob| Some(knob.css.as_ref()?.property.as_str())).collect();
         let with_digest = outline.elements.iter().filter(|it| it.attribute("integrity").is_some());
-        Self { styles, uses, driven, sealed: with_digest.filter_map(|it| it.attribute("href")).collect() }
+        let sealed = with_digest.filter_map(|it| page.sources.first()?.resolve(it.attribute("href")?));
+        Self { styles, uses, driven, sealed: sealed.collect() }
     }
 
     /// The declarations that can take a `var()` and mean the same.
@@ -57,7 +60,7 @@ impl<'a> Survey<'a> {
             ["@font", "@page", "@property", "@counter"].iter().any(|name| rule.starts_with(name))
         };
         style.source.is_utf8
-            && !self.sealed.iter().any(|address| address.contains(style.source.path.name()))
+            && !self.sealed.contains(&style.source.path)
             && !self.is_driven(&style.property)
             && !style.conditions.iter().any(is_descriptor)
             && is_sound(style)
@@ -73,6 +76,27 @@ impl<'a> Survey<'a> {
         let share = if style.is_token() { own.weight.min(1.0) } else { 1.0 };
         // The hundredth link says less about a design than the first.
         Use { weight: there.weight.min(there.weight.sqrt()) * share, is_live: own.is_live && there.is_live }
+    }
+}
+
+/// A declaration shows only at times where `.bar.plain` sets the same property as `.bar`, and every `.bar` is
+/// `.plain`.
+fn discount_overridden(styles: &Styles, uses: &mut [Use]) {
+    let mut narrower = HashMap::new();
+    for style in styles.all.iter().filter(|it| it.conditions.iter().all(|it| knobs::always_holds(it))) {
+        if let [selector] = &style.selectors[..]
+            && let Some((wider, class)) = selector.rsplit_once('.')
+            && !class.contains([' ', ',', ':', '>', '+', '~'])
+        {
+            narrower.insert((wider, style.property.as_str()), uses[style.index].weight);
+        }
+    }
+    for (style, found) in styles.all.iter().zip(uses).filter(|(style, _)| style.block.is_some()) {
+        if let [selector] = &style.selectors[..]
+            && narrower.get(&(selector, &style.property)).is_some_and(|weight| *weight >= found.weight)
+        {
+            found.weight = found.weight.min(AT_TIMES);
+        }
     }
 }
 

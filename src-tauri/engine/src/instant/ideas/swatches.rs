@@ -63,7 +63,9 @@ pub fn find<'a>(survey: &'a Survey) -> Vec<Swatch<'a>> {
         let role = ground.unwrap_or(usual);
         let (weight, is_live) = (weight_of(role), uses.clone().any(|(_, _, used)| used.is_live));
         let is_ground = ground.is_some();
-        let is_stop = effects.iter().chain([&style]).any(|it| it.text().contains("gradient("));
+        let mut used_in = effects.iter().chain([&style]).flat_map(|it| terms::descend(&it.terms));
+        let is_stop =
+            used_in.any(|term| term.function().is_some_and(|(name, _)| name.ends_with("-gradient")));
         swatches.extend(found.into_iter().map(|it| Swatch {
             role,
             weight,

@@ -6,32 +6,35 @@ use crate::instant::terms::decimal;
 use crate::page::color::Color;
 
 pub fn formula(swatch: &Swatch, subject: Subject, base: Color) -> String {
-    // An `hsl()` lies between the bytes of a knob's hex value, which shows only where it is blended.
-    let is_blended = swatch.is_stop || swatch.alpha.is_some();
-    let color = if swatch.color.rgba() == base.rgba() && !is_blended && !swatch.is_wide {
-        base
-    } else {
-        swatch.color
-    };
-    let (function, channels) = match subject {
-        _ if swatch.is_wide => ("oklch", in_oklch(color, base)),
-        Subject::Accent if color.rgba() != base.rgba() => {
-            ("hsl", in_hsl(color, base, if is_blended { 3 } else { 2 }))
-        }
-        _ => ("rgb", in_rgb(color, base)),
-    };
+    // An `hsl()` may lie between bytes. Browsers round it, except where it is blended.
+    let is_rounded = !swatch.is_stop && swatch.alpha.is_none() && !swatch.is_wide;
+    let color = Color::read(&swatch.color.hex()).filter(|_| is_rounded).unwrap_or(swatch.color);
     let knob = subject.variable();
-    match alpha(swatch) {
-        Some(alpha) => format!("{function}(from {knob} {} / {alpha})", channels.join(" ")),
-        None if channels == ["r", "g", "b"] => knob,
-        None => format!("{function}(from {knob} {})", channels.join(" ")),
+    let alpha = alpha(swatch).map(|alpha| format!(" / {alpha}")).unwrap_or_default();
+    if swatch.is_wide {
+        return format!("oklch(from {knob} {}{alpha})", in_oklch(color, base).join(" "));
+    }
+    if subject != Subject::Accent || color.rgba() == base.rgba() {
+        let channels = in_rgb(color, base).join(" ") + &alpha;
+        return if channels == "r g b" { knob } else { format!("rgb(from {knob} {channels})") };
+    }
+    // A gradient's dithering shows the least error in a stop, so that is rounded to the grid it was written on.
+    let is_whole = color.rgb().iter().all(|channel| (channel - channel.round()).abs() < 0.001);
+    let channels = in_hsl(color, base, if swatch.is_stop && !is_whole { 4 } else { 2 });
+    if swatch.is_stop && !is_whole {
+        let channels = channels.map(|it| format!("round({}, 0.01)", bare(&it)));
+        format!("hsl(from {knob} {}{alpha})", channels.join(" "))
+    } else if swatch.is_stop {
+        format!("rgb(from hsl(from {knob} {}) round(r) round(g) round(b){alpha})", channels.join(" "))
+    } else {
+        format!("hsl(from {knob} {}{alpha})", channels.join(" "))
     }
 }
 
 /// Browsers keep the alpha of an `rgba()` in a byte, and that of a relative colour as it is written.
 fn alpha(swatch: &Swatch) -> Option<String> {
     let written = swatch.alpha.as_ref()?;
-    let is_rounded = swatch.is_stop && swatch.style.slice(swatch.range.clone()).starts_with("rgb");
+    let is_rounded = swatch.is_stop && swatch.style.slice(swatch.range.clone()).starts_with(['r', 'R']);
     let byte = written.parse::<f64>().ok().filter(|_| is_rounded).map(|alpha| (alpha * 255.0).round());
     Some(byte.map_or_else(|| written.clone(), |byte| decimal(byte / 255.0, 5)))
 }
@@ -41,10 +44,17 @@ pub fn turn(from: f32, to: f32) -> f32 {
     (to - from + 540.0).rem_euclid(360.0) - 180.0
 }
 
-/// A grey has no hue to be relative to, so its neighbours keep their distance channel by channel.
+/// A grey has no hue to be relative to, so its neighbours keep their distance channel by channel. Each stops at
+/// the end of the scale, since browsers paint the edges of a colour beyond it unlike those of any plain one.
 fn in_rgb(color: Color, base: Color) -> [String; 3] {
-    let gap = |index: usize| color.rgb()[index] - base.rgb()[index];
-    [channel("r", 1.0, gap(0), 3), channel("g", 1.0, gap(1), 3), channel("b", 1.0, gap(2), 3)]
+    [(0, "r"), (1, "g"), (2, "b")].map(|(index, name)| {
+        let gap = color.rgb()[index] - base.rgb()[index];
+        match channel(name, 1.0, gap, 4) {
+            same if same == name => same,
+            moved if gap < 0.0 => format!("max(0, {})", bare(&moved)),
+            moved => format!("min(255, {})", bare(&moved)),
+        }
+    })
 }
 
 /// A tint keeps its share of the way to white or black, so it never runs off the end of the scale.
@@ -57,24 +67,29 @@ fn in_hsl(color: Color, base: Color, decimals: i32) -> [String; 3] {
         let share = ((100.0 - lightness) / (100.0 - base_lightness) * 100.0).round() / 100.0;
         channel("l", share, lightness - base_lightness * share, decimals)
     };
-    [
-        channel("h", 1.0, turn(base_hue, hue), decimals),
-        channel("s", saturation / base_saturation, 0.0, decimals),
-        lightness,
-    ]
+    let saturation = match channel("s", saturation / base_saturation, 0.0, decimals) {
+        raised if raised != "s" && saturation > base_saturation => format!("min(100, {})", bare(&raised)),
+        other => other,
+    };
+    [channel("h", 1.0, turn(base_hue, hue), decimals), saturation, lightness]
 }
 
-/// A colour that may lie beyond sRGB stays in a space that can hold it.
+/// A colour that may lie beyond sRGB stays in a space that can hold it. Browsers differ slightly on where the
+/// knob lies in that space, so each channel is its own number plus the whole steps that the knob has moved.
 fn in_oklch(color: Color, base: Color) -> [String; 3] {
-    let ([lightness, chroma, hue, _], [base_lightness, base_chroma, base_hue, _]) =
-        (color.oklch(), base.oklch());
-    let lightness = channel("l", 1.0, lightness - base_lightness, 5);
-    if base_chroma < 0.02 {
+    let (own, base) = (color.oklch(), base.oklch());
+    let moved = |index: usize, name: &str, factor: f32| {
+        let (step, decimals) = if name == "h" { (1.0, 3) } else { (0.001, 5) };
+        let distance = channel(name, 1.0, -base[index], decimals - 1);
+        let steps = channel(&format!("round({}, {step})", bare(&distance)), factor, 0.0, 0);
+        format!("calc({} + {})", decimal(own[index].into(), decimals), bare(&steps))
+    };
+    if base[1] < 0.02 {
         // Browsers differ on the hue of a near-grey, so a tinted one is given its own.
-        let hue = if chroma < 0.001 { "h".to_owned() } else { decimal(hue.into(), 2) };
-        return [lightness, channel("c", 1.0, chroma - base_chroma, 5), hue];
+        let hue = if own[1] < 0.001 { "h".to_owned() } else { decimal(own[2].into(), 3) };
+        return [moved(0, "l", 1.0), moved(1, "c", 1.0), hue];
     }
-    [lightness, channel("c", chroma / base_chroma, 0.0, 2), channel("h", 1.0, turn(base_hue, hue), 2)]
+    [moved(0, "l", 1.0), moved(1, "c", own[1] / base[1]), moved(2, "h", 1.0)]
 }
 
 /// `name * factor + offset`, without the parts that do nothing.
@@ -84,4 +99,9 @@ fn channel(name: &str, factor: f32, offset: f32, decimals: i32) -> String {
     let sum =
         if size == "0" { String::new() } else { format!(" {} {size}", if offset < 0.0 { '-' } else { '+' }) };
     if product.is_empty() && sum.is_empty() { name.to_owned() } else { format!("calc({name}{product}{sum})") }
+}
+
+/// A channel as the argument of another function, which needs no `calc()`.
+fn bare(channel: &str) -> &str {
+    channel.strip_prefix("calc(").and_then(|it| it.strip_suffix(')')).unwrap_or(channel)
 }

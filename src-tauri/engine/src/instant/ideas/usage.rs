@@ -6,11 +6,11 @@ use cssparser::{ParseError, Parser, Token};
 
 use crate::instant::Site;
 use crate::instant::styles::Style;
-use crate::page::outline::Outline;
+use crate::page::outline::{Element, Outline};
 use crate::page::{Language, Page};
 
 /// What a rule counts for when it holds only at times: on hover, once a script adds a class, in the dark.
-const AT_TIMES: f32 = 0.05;
+pub const AT_TIMES: f32 = 0.05;
 const STATES: [&str; 9] = [
     "hover",
     "focus",
@@ -35,16 +35,21 @@ pub struct Use {
 
 /// Names are spelled as in a selector: `p`, `.card`, `#top`, `[type`, `[type=text`.
 pub struct Vocabulary<'a> {
-    counts: HashMap<String, f32>,
+    /// The elements that bear each name, by their places in the page, in order.
+    bearers: HashMap<String, Vec<usize>>,
     elsewhere: HashSet<String>,
     script_words: HashSet<&'a str>,
 }
 
 impl<'a> Vocabulary<'a> {
     pub fn new(site: Site, page: &'a Page, outline: &Outline) -> Self {
-        let mut counts = HashMap::from([("html".to_owned(), 1.0), ("body".to_owned(), 1.0)]);
-        for name in names(outline).filter(|name| name != "html" && name != "body") {
-            *counts.entry(name).or_default() += 1.0;
+        let mut bearers: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, element) in outline.elements.iter().enumerate() {
+            names(element).for_each(|name| bearers.entry(name).or_default().push(index));
+        }
+        // A browser makes these two where the page leaves them out.
+        for name in ["html", "body"] {
+            bearers.entry(name.to_owned()).or_default().resize(1, usize::MAX);
         }
         let sheets = page.sources.iter().filter(|source| Language::of(&source.path) == Some(Language::Css));
         let pages =
@@ -52,11 +57,13 @@ impl<'a> Vocabulary<'a> {
         let sharers = (pages.filter_map(|path| String::from_utf8(site.files.read(path).ok()??).ok()))
             .filter(|text| sheets.clone().any(|sheet| text.contains(sheet.path.name())));
         let mut elsewhere = HashSet::new();
-        sharers.take(MOST_OTHER_PAGES).for_each(|text| elsewhere.extend(names(&Outline::read(&text))));
+        sharers
+            .take(MOST_OTHER_PAGES)
+            .for_each(|text| elsewhere.extend(Outline::read(&text).elements.iter().flat_map(names)));
 
         let scripts = page.blocks.iter().filter(|block| !block.is_style());
         let words = scripts.flat_map(|script| script.text().split([' ', '"', '\'', '`', '\n']));
-        Self { counts, elsewhere, script_words: words.collect() }
+        Self { bearers, elsewhere, script_words: words.collect() }
     }
 
     pub fn use_of(&self, style: &Style) -> Use {
@@ -69,7 +76,7 @@ impl<'a> Vocabulary<'a> {
         }
         let levels = style.selectors.iter().map(|list| self.use_of_list(list));
         let mut found = levels.reduce(Use::both).unwrap_or(Use { weight: 1.0, is_live: true });
-        if is_under("dark") || is_under("max-width") {
+        if ["dark", "max-width", "width <"].into_iter().any(is_under) {
             found.weight *= AT_TIMES;
         }
         found
@@ -77,20 +84,30 @@ impl<'a> Vocabulary<'a> {
 
     fn use_of_list(&self, list: &str) -> Use {
         let mut total = Use::default();
-        for Demands { names, values, is_state } in demands(list) {
-            let is_state = is_state || values.iter().any(|value| !self.counts.contains_key(value));
+        for Demands { names, subject, values, is_state } in demands(list) {
+            let is_state = is_state || values.iter().any(|value| !self.bearers.contains_key(value));
             let found = names.iter().map(|name| self.use_of_name(name)).reduce(Use::both);
-            let found = found.unwrap_or(Use { weight: 1.0, is_live: true });
+            let mut found = found.unwrap_or(Use { weight: 1.0, is_live: true });
+            if let together @ [_, _, ..] = &names[subject..] {
+                found.weight = found.weight.min(self.bearers_of_all(together).max(AT_TIMES));
+            }
             total.weight += found.weight * if is_state { AT_TIMES } else { 1.0 };
             total.is_live |= found.is_live;
         }
         total
     }
 
+    fn bearers_of_all(&self, names: &[String]) -> f32 {
+        let bearers = |name| self.bearers.get(name).map_or(&[][..], Vec::as_slice);
+        let fewest = names.iter().map(bearers).min_by_key(|it| it.len()).unwrap_or_default();
+        fewest.iter().filter(|it| names.iter().all(|name| bearers(name).binary_search(it).is_ok())).count()
+            as f32
+    }
+
     fn use_of_name(&self, name: &str) -> Use {
         let bare = name.trim_start_matches(['.', '#', '[']);
-        match self.counts.get(name) {
-            Some(count) => Use { weight: *count, is_live: true },
+        match self.bearers.get(name) {
+            Some(bearers) => Use { weight: bearers.len() as f32, is_live: true },
             None if self.script_words.contains(bare) => Use { weight: AT_TIMES, is_live: true },
             // Plain elements are a design's foundation, and the next page that is written will have them.
             None => Use { weight: 0.0, is_live: bare == name || self.elsewhere.contains(name) },
@@ -104,21 +121,21 @@ impl Use {
     }
 }
 
-fn names(outline: &Outline) -> impl Iterator<Item = String> {
-    outline.elements.iter().flat_map(|element| {
-        let classes = element.attribute("class").unwrap_or_default().split_whitespace();
-        (classes.map(|class| format!(".{class}")))
-            .chain(element.attribute("id").map(|id| format!("#{id}")))
-            .chain(element.attributes.iter().map(|attribute| format!("[{}", attribute.name)))
-            .chain(element.attributes.iter().map(|it| format!("[{}={}", it.name, it.value)))
-            .chain([element.name.clone()])
-    })
+fn names(element: &Element) -> impl Iterator<Item = String> {
+    let classes = element.attribute("class").unwrap_or_default().split_whitespace();
+    (classes.map(|class| format!(".{class}")))
+        .chain(element.attribute("id").map(|id| format!("#{id}")))
+        .chain(element.attributes.iter().map(|attribute| format!("[{}", attribute.name)))
+        .chain(element.attributes.iter().map(|it| format!("[{}={}", it.name, it.value)))
+        .chain([element.name.clone()])
 }
 
 /// What one selector needs in order to match. What is inside `:not()` and its like is never needed.
 #[derive(Default)]
 struct Demands {
     names: Vec<String>,
+    /// Where in `names` those of the element that is styled begin. The earlier ones are of elements around it.
+    subject: usize,
     values: Vec<String>,
     is_state: bool,
 }
@@ -126,7 +143,10 @@ struct Demands {
 fn demands(list: &str) -> Vec<Demands> {
     let (mut parser, mut all, mut one) = (Parser::new(list), Vec::new(), Demands::default());
     let mut previous = Token::Comma;
-    while let Ok(token) = parser.next().cloned() {
+    while let Ok(token) = parser.next_including_whitespace().cloned() {
+        if matches!(previous, Token::WhiteSpace(_) | Token::Delim('>' | '+' | '~')) && token != Token::Comma {
+            one.subject = one.names.len();
+        }
         match (&previous, &token) {
             (_, Token::Comma) => all.push(std::mem::take(&mut one)),
             (Token::Delim('.'), Token::Ident(class)) => one.names.push(format!(".{class}")),
