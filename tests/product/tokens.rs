@@ -1,5 +1,7 @@
 //! A page's own custom properties as knobs, on the command line and in the real window.
 
+use std::net::TcpListener;
+
 use fettle_tests::window::{Window, key};
 use fettle_tests::{Bed, Runner, Script, page};
 use serde_json::json;
@@ -26,6 +28,16 @@ main p { color: #222 }
 const HEADING: &str = "getComputedStyle(document.querySelector('h1')).color";
 const PAPER: &str = "getComputedStyle(document.body).backgroundColor";
 const PADDING: &str = "getComputedStyle(document.querySelector('main')).paddingTop";
+const RULE: &str = "getComputedStyle(document.querySelector('h1')).borderBottomColor";
+const LABELS: &str = "[...document.querySelectorAll('.knob-name label')].map((label) => label.textContent)";
+
+fn open_with(css: &str) -> (Bed, Window) {
+    let bed = Bed::without_runner();
+    bed.write("style.css", css);
+    let window = Window::open(&bed);
+    window.click("button", "Tweaks");
+    (bed, window)
+}
 
 fn enter(window: &Window, name: &str, text: &str) {
     window.fill(name, text);
@@ -56,13 +68,9 @@ fn the_command_line_lists_each_token_once_and_sets_one_declaration() {
 
 #[test]
 fn tokens_are_ranked_searched_and_turned_where_they_are_in_effect() {
-    let bed = Bed::without_runner();
-    bed.write("style.css", CSS);
-    let window = Window::open(&bed);
-    window.click("button", "Tweaks");
+    let (bed, window) = open_with(CSS);
     window.see_control("textbox", "Paper");
-    let labels = "[...document.querySelectorAll('.knob-name label')].map((label) => label.textContent)";
-    assert_eq!(window.evaluate(labels), json!(["Paper", "Brand", "Rule", "Pad"]));
+    assert_eq!(window.evaluate(LABELS), json!(["Paper", "Brand", "Rule", "Pad"]));
     window.screenshot("tokens");
 
     enter(&window, "Paper", "#102030");
@@ -144,4 +152,89 @@ fn a_generated_token_is_previewed_and_an_agent_changes_its_source() {
     window.click("button", "Have an agent change the source");
     window.wait("the source to change", || bed.read("style.scss").contains("#010203").then_some(()));
     assert_eq!(bed.read("style.css"), CSS);
+}
+
+#[test]
+fn an_accent_takes_its_twin_along_and_leads_to_instant_ideas_where_it_is_written_out() {
+    let css = ":root { --brand: #d9480f; --brand-rgb: 217, 72, 15 }
+        h1 { color: var(--brand); border-bottom: 1px solid rgba(var(--brand-rgb), .5) }
+        p { background: #d9480f }";
+    let (bed, window) = open_with(css);
+    enter(&window, "Brand", "#0000ff");
+    window.see_in_preview(RULE, "rgba(0, 0, 255, 0.5)");
+    window.see("The old colour still shows");
+    window.screenshot("token-left-behind");
+
+    window.click("button", "Add an Accent knob");
+    window.see_control("textbox", "Accent");
+    enter(&window, "Accent", "#008000");
+    window.see_in_preview(HEADING, "rgb(0, 128, 0)");
+    window.see_in_preview("getComputedStyle(document.querySelector('p')).backgroundColor", "rgb(0, 128, 0)");
+    window.see("1 changed");
+    assert!(!bed.read("style.css").contains("#0000ff"));
+}
+
+#[test]
+fn a_page_whose_accent_is_no_token_leads_to_instant_ideas() {
+    let (_bed, window) = open_with(":root { --ink: #222 } p { color: var(--ink) } h1 { color: #d9480f }");
+    window.see("No token turns this page’s accent");
+    window.click("button", "Add an Accent knob");
+    window.see_control("textbox", "Accent");
+    window.see_no("No token turns this page’s accent");
+}
+
+#[test]
+fn fallbacks_are_not_listed_and_what_a_script_draws_later_is() {
+    let (_bed, window) = open_with(
+        ":root { --ink: #222; --spare: #333; --emoji: serif; --face: monospace, var(--emoji); --late: #444 }
+        h1 { color: var(--ink, var(--spare)); font-family: var(--face) } aside { color: var(--late) }",
+    );
+    window.see_control("textbox", "Ink");
+    assert_eq!(window.evaluate(LABELS), json!(["Ink", "Face"]));
+    window.in_preview("document.body.insertAdjacentHTML('beforeend', '<aside>Late</aside>'.repeat(20))");
+    window.see_control("textbox", "Late");
+}
+
+#[test]
+fn tokens_are_listed_while_the_page_waits_for_a_script() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let script = format!("<script src='http://{}/slow.js'></script></body>", silent.local_addr().unwrap());
+    let (bed, window) = open_with(":root { --ink: #222 } h1 { color: var(--ink) }");
+    window.see_control("textbox", "Ink");
+    bed.write("index.html", page::HTML.replace("</body>", &format!("<style>{CSS}</style>{script}")));
+    window.see("Paper");
+}
+
+#[test]
+fn a_draft_leaves_the_page_when_its_token_becomes_an_alias() {
+    let (bed, window) = open_with(CSS);
+    enter(&window, "Brand", "#010203");
+    window.see_in_preview(HEADING, "rgb(1, 2, 3)");
+    bed.write("style.css", CSS.replace("rgb(217, 72, 15)", "var(--spare)"));
+    window.see("No changes");
+    window.see_in_preview(HEADING, "rgb(0, 255, 0)");
+}
+
+#[test]
+fn a_preset_brings_back_tokens_in_their_own_syntax() {
+    let (bed, window) = open_with(CSS);
+    window.click("button", "Presets");
+    enter(&window, "Name for this look", "Day");
+    window.see_control("button", "Day");
+    enter(&window, "Paper", "#102030");
+    enter(&window, "Pad value", "3");
+    enter(&window, "Name for this look", "Night");
+    window.see_control("button", "Night");
+    window.click("button", "Day");
+    window.see_in_preview(PADDING, "32px");
+    window.see("No changes");
+
+    window.click("button", "Night");
+    window.see_in_preview(PAPER, "rgb(16, 32, 48)");
+    window.click("button", "Save");
+    window.see("Saved 2 knobs");
+    assert_eq!(bed.read("style.css"), CSS.replace("40 60% 97%", "210 50% 12.5%").replace("2rem", "3rem"));
+    window.click("button", "Day");
+    window.see_in_preview(PADDING, "32px");
+    window.see("2 changed");
 }

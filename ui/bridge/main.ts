@@ -8,6 +8,7 @@ import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
+import { paints } from "./reach/paints";
 import { reachWatcher } from "./reach/watch";
 import { scrollKeeper } from "./scroll";
 import { swapStylesheets } from "./stylesheets";
@@ -71,6 +72,8 @@ function start() {
         return swapStylesheets(message.stylesheets, css.driveAgain);
       case "measure":
         return measure(message.tokens);
+      case "survey":
+        return paints().then((found) => send({ type: "surveyed", paints: found }));
       case "reload":
         if (message.unlessTyping && focusedTextField() === typedInto) return send({ type: "typing" });
         send({ type: "reloading", offsets: scroll.read() });

@@ -8,6 +8,7 @@ export const GREETING = "fettle:hello";
 
 /** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
 const DECLARATIONS_LIMIT = 2_000_000;
+export const MOST_PAINTS = 500;
 
 export type Setting = { name: string; value: KnobValue; css: CssBinding | null; isSavedToken?: boolean };
 
@@ -30,6 +31,8 @@ export type ToPage =
   | { type: "reload"; unlessTyping: boolean }
   | { type: "scroll"; offsets: ScrollOffset[] }
   | { type: "measure"; tokens: TokenQuery[] }
+  /** Asks which colours the page is painted with. */
+  | { type: "survey" }
   | { type: "report" };
 
 export type FromPage =
@@ -44,6 +47,7 @@ export type FromPage =
   | { type: "compare"; isHeld: boolean }
   | { type: "typing" }
   | { type: "measured"; reaches: Reach[] }
+  | { type: "surveyed"; paints: string[] }
   | { type: "link"; address: string }
   | { type: "shortcut"; shortcut: Shortcut };
 
@@ -67,7 +71,7 @@ export function isToPage(data: unknown): data is ToPage {
     case "scroll":
       return isListOf(data.offsets, isScrollOffset);
     default:
-      return data.type === "report";
+      return data.type === "report" || data.type === "survey";
   }
 }
 
@@ -89,6 +93,8 @@ export function isFromPage(data: unknown): data is FromPage {
       return isText(data.address);
     case "measured":
       return isListOf(data.reaches, isReach);
+    case "surveyed":
+      return isListOf(data.paints, isText) && (data.paints as string[]).length <= MOST_PAINTS;
     case "shortcut":
       return SHORTCUTS.some((shortcut) => shortcut === data.shortcut);
     default:

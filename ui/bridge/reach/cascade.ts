@@ -2,7 +2,6 @@ import { remembered } from "../declarations";
 import { type Rule, targetsOf } from "./rules";
 
 const DEEPEST_CHAIN = 12;
-const READ = /var\(\s*(--[^\s,)]+)/g;
 const WITH_FALLBACK = /var\(\s*(--[^\s,()]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)/g;
 
 type Winner = { style: CSSStyleDeclaration; element: Element } | undefined;
@@ -49,12 +48,16 @@ export function cascade(rules: Rule[]) {
   }
 
   /** Every declaration that goes into a value, through aliases and formulas. */
-  function sourcesOf(value: string, element: Element) {
+  function sourcesOf(property: string, value: string, element: Element) {
     const sources: [CSSStyleDeclaration, string][] = [];
     const pending = [{ value, element }];
     for (const step of pending) {
-      for (const [, name = ""] of step.value.matchAll(READ)) {
+      for (const { 1: name = "", 2: fallback, index } of step.value.matchAll(WITH_FALLBACK)) {
+        // The fonts after a list's first are only there in case.
+        if (property === "font-family" && step.value.slice(0, index).includes(",")) break;
         const won = winner(name, step.element);
+        const isUnset = !won || won.style.getPropertyValue(name) === "initial";
+        if (isUnset && fallback) pending.push({ value: fallback, element: step.element });
         if (!won || sources.some(([style, known]) => style === won.style && known === name)) continue;
         sources.push([won.style, name]);
         pending.push({ value: won.style.getPropertyValue(name), element: won.element });

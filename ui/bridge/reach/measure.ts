@@ -27,7 +27,7 @@ export function measure(tokens: TokenQuery[]): Reach[] {
     times: number,
   ) {
     const weight = times * weigh({ element, pseudo }, property, fillIn(value, element));
-    for (const [step, [style, name]] of (weight > 0 ? sourcesOf(value, element) : []).entries()) {
+    for (const [step, [style, name]] of (weight > 0 ? sourcesOf(property, value, element) : []).entries()) {
       const byName = remembered(weights, style, () => new Map<string, number>());
       byName.set(name, (byName.get(name) ?? 0) + weight * FURTHER ** step);
     }

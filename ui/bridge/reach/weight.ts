@@ -85,7 +85,7 @@ function hasOutline(element: Element, style: CSSStyleDeclaration): boolean {
   return isFilled || clips || hasBorder(style) || style.boxShadow !== "none";
 }
 
-function elementsWithText(): Element[] {
+export function elementsWithText(): Element[] {
   const found = new Set<Element>();
   const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
   while (found.size < MOST_TEXTS && walker.nextNode()) {

@@ -29,6 +29,7 @@ export type PreviewListener = OtherToolListener & {
   onArrived: (page: ProjectPath) => void;
   onDeclared: (json: string) => void;
   onMeasured: (reaches: Reach[]) => void;
+  onSurveyed: (paints: string[]) => void;
   onShortcut: (shortcut: Shortcut) => void;
 };
 
@@ -123,6 +124,8 @@ function receive(message: FromPage, listener: PreviewListener) {
       return usePreview.setState({ isReloadOffered: true });
     case "measured":
       return listener.onMeasured(message.reaches);
+    case "surveyed":
+      return listener.onSurveyed(message.paints);
     case "link":
       // A page must not open the browser by itself, only in answer to the person's click.
       if (navigator.userActivation.isActive) backend.openInBrowser(message.address).catch(showError);

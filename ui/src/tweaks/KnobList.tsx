@@ -59,6 +59,7 @@ export function KnobList() {
       {[...new Map(problems.map((problem) => [problem.message, problem]))].map(([message, problem]) => (
         <ProblemNote key={message} error={problem} tone="warning" />
       ))}
+      {hasTokens && !measures && <p className="token-none quiet">Waiting for the page to load…</p>}
       {hasTokens && measures && <TokenList knobs={tokens} measures={measures} />}
     </div>
   );

@@ -19,16 +19,19 @@ type KnobRowProps = {
   beside?: ReactNode;
   /** What stands below the control, in place of why it cannot be saved. */
   note?: ReactNode;
+  /** For a knob that takes others with it. */
+  onTurn?: (value: KnobValue) => void;
 };
 
 /** Each row follows its own draft, so a moving knob renders no other. */
-export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note }: KnobRowProps) {
+export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note, onTurn }: KnobRowProps) {
   const draft = useTweaks((state) => state.drafts.get(knob.name));
   const id = useId();
   const isChanged = draft !== undefined;
+  const change = onTurn ?? ((value: KnobValue) => turn(knob, value));
 
   function reset() {
-    turn(knob, knob.value);
+    change(knob.value);
     // The button is about to go, and the keyboard must not lose its place.
     document.getElementById(id)?.focus();
   }
@@ -55,7 +58,7 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note }: Kn
           </Button>
         )}
       </div>
-      <Control id={id} knob={knob} value={draft ?? knob.value} />
+      <Control id={id} knob={knob} value={draft ?? knob.value} onChange={change} />
       {note}
       {!note && knob.unsavable && (
         <p className="knob-note">
@@ -66,8 +69,9 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note }: Kn
   );
 });
 
-function Control({ id, knob, value }: { id: string; knob: Knob; value: KnobValue }) {
-  const onChange = (next: KnobValue) => turn(knob, next);
+type KnobControlProps = { id: string; knob: Knob; value: KnobValue; onChange: (value: KnobValue) => void };
+
+function Control({ id, knob, value, onChange }: KnobControlProps) {
   const shared = { id, label: knob.label, onChange };
   switch (knob.type) {
     case "slider":

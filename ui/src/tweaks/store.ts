@@ -73,8 +73,9 @@ export function readKnobs() {
       const value = unconfirmed.get(knob.name)?.value ?? knob.draft ?? knob.value;
       if (value !== knob.value) drafts.set(knob.name, value);
     }
+    const released = releasesOf(useTweaks.getState().knobs ?? [], knobs);
     useTweaks.setState({ knobs, problems, drafts });
-    setInPage(settingsOf(knobs));
+    setInPage([...released, ...settingsOf(knobs)]);
   });
 }
 
@@ -180,6 +181,13 @@ async function askForKnobs(page: ProjectPath) {
 
 function settingsOf(knobs: Knob[]): Setting[] {
   return knobs.map((knob) => settingOf(knob, shownValue(knob)));
+}
+
+/** The page would go on writing the draft of a token that is gone over whatever its declaration has become. */
+function releasesOf(before: Knob[], now: Knob[]): Setting[] {
+  const names = new Set(now.map(({ name }) => name));
+  const gone = before.filter((knob) => isToken(knob) && !names.has(knob.name));
+  return gone.map(({ name, value }) => ({ name, value, css: null }));
 }
 
 function settingOf(knob: Knob, value: KnobValue): Setting {

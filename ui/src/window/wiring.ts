@@ -26,6 +26,7 @@ import {
   save,
   setTweaksOpen,
 } from "../tweaks/store";
+import { followAccent, takePaints } from "../tweaks/tokens/accent";
 import { followTokens, takeMeasures } from "../tweaks/tokens/store";
 import { showRun } from "./store";
 
@@ -45,6 +46,7 @@ export const previewListener: PreviewListener = {
   onCompare: compare,
   onDeclared: followDeclarations,
   onMeasured: takeMeasures,
+  onSurveyed: takePaints,
   onShortcut: perform,
 };
 
@@ -55,6 +57,7 @@ export function enterProject(root: string) {
   const stopComparing = watchCompareKey(compare);
   window.addEventListener("keydown", pressKey);
   const stopMeasuring = followTokens();
+  const stopSurveying = followAccent();
   return () => {
     window.removeEventListener("keydown", pressKey);
     stopWatching();
@@ -62,6 +65,7 @@ export function enterProject(root: string) {
     stopComparing();
     followPage(null);
     stopMeasuring();
+    stopSurveying();
     markFresh([]);
     dismissRefusal();
     dismissToast();

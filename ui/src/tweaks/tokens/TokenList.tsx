@@ -2,6 +2,8 @@ import { ChevronRight, Search } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { useTweaks } from "../store";
+import { AccentOffer } from "./AccentOffer";
+import { useAccent } from "./accent";
 import { arrange, IDLE, type Measures, type Section } from "./arrange";
 import { setSearch, useTokens } from "./store";
 import { TokenRow } from "./TokenRow";
@@ -15,6 +17,7 @@ export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: M
   const search = useTokens((state) => state.search);
   const sought = useDeferredValue(search);
   const sections = useMemo(() => arrange(knobs, measures, sought), [knobs, measures, sought]);
+  const isAccentUnreached = useAccent((state) => state.isUnreached);
   return (
     <section className="tokens" aria-label="Design tokens">
       {measures.weights.size >= WORTH_SEARCHING && (
@@ -36,6 +39,11 @@ export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: M
       {sections.map((section) => (
         <TokenGroup key={section.name} {...section} />
       ))}
+      {isAccentUnreached && sought === "" && (
+        <AccentOffer>
+          <span className="strong">No token turns this page’s accent.</span> It is written into the rules.
+        </AccentOffer>
+      )}
       {sections.length === 0 && <p className="token-none quiet truncated">No token matches “{sought}”</p>}
     </section>
   );

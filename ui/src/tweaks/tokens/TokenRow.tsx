@@ -1,14 +1,18 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronDown, Sparkles } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { KnobValue } from "../../backend/types";
 import { Button } from "../../design/Button";
+import { listed } from "../../design/words";
 import { requestTweak } from "../../jobs/store";
 import { KnobRow } from "../KnobRow";
-import { useTweaks } from "../store";
+import { turn, useTweaks } from "../store";
+import { AccentOffer } from "./AccentOffer";
+import { useAccent } from "./accent";
 import { aliasSought, type Family } from "./arrange";
+import { inStep, twinsOf } from "./kin";
 import { useTokens } from "./store";
-import { type TokenKnob, tokenText } from "./text";
+import { isToken, type TokenKnob, tokenText } from "./text";
 
 /** It turns the declaration that is in effect in the preview, until the person chooses another. */
 export function TokenRow({ family }: { family: Family }) {
@@ -18,14 +22,22 @@ export function TokenRow({ family }: { family: Family }) {
   const knob = chosen ?? inEffect ?? members[0];
   const draft = useTweaks((state) => knob && state.drafts.get(knob.name));
   const alias = useTokens(({ search }) => knob && aliasSought(knob, search));
+  const knobs = useTweaks((state) => state.knobs);
+  const twins = useMemo(() => (knob && knobs ? twinsOf(knob, knobs.filter(isToken)) : []), [knob, knobs]);
+  const hasLeftovers = useAccent(({ leftBehind }) => leftBehind === knob?.name);
   if (!knob) return null;
 
   const hasScope = members.length > 1 || knob.token.where !== null;
   const choose = (name: string) => setChoice({ name, over: inEffect?.name });
+  const turnWithTwins = (value: KnobValue) => {
+    turn(knob, value);
+    for (const twin of twins) turn(twin, inStep(twin, knob, String(value)));
+  };
   return (
     <KnobRow
       knob={knob}
       isFresh={false}
+      onTurn={turnWithTwins}
       beside={hasScope && <ScopeMenu family={family} knob={knob} onChoose={choose} />}
       note={
         <>
@@ -33,7 +45,17 @@ export function TokenRow({ family }: { family: Family }) {
           {inEffect && knob !== inEffect && (
             <p className="knob-note">The preview shows the “{scopeOf(inEffect, members)}” value now.</p>
           )}
+          {draft !== undefined && twins.length > 0 && (
+            <p className="knob-note">Turns together with {listed(twins.map(({ label }) => `“${label}”`))}.</p>
+          )}
           {knob.unsavable && draft !== undefined && <Unsavable knob={knob} draft={draft} />}
+          {hasLeftovers && draft !== undefined && (
+            // The token goes back, since its draft would keep it from following the new knob.
+            <AccentOffer onTaken={() => turnWithTwins(knob.value)}>
+              <span className="strong">The old colour still shows</span> where the page does not use this
+              token.
+            </AccentOffer>
+          )}
         </>
       }
     />

@@ -1,6 +1,6 @@
 // Which tokens the popover shows, and in what order.
 
-import { colord } from "colord";
+import { isVivid } from "./kin";
 import type { TokenKnob } from "./text";
 
 /** One property, with a knob for each theme or breakpoint that the page has it in. */
@@ -62,15 +62,13 @@ export function arrange(knobs: TokenKnob[], { effects, weights }: Measures, sear
 
 /** An accent covers little of a page, yet it is the first thing that a designer reaches for. */
 function foremost(families: Family[], count: number): Family[] {
-  const accents = families.filter(isVivid).slice(0, Math.min(ACCENTS, count));
+  const accents = families.filter(isAccent).slice(0, Math.min(ACCENTS, count));
   const others = families.filter((family) => !accents.includes(family)).slice(0, count - accents.length);
   return families.filter((family) => accents.includes(family) || others.includes(family));
 }
 
-function isVivid({ inEffect }: Family): boolean {
-  if (inEffect?.type !== "color") return false;
-  const { s, v, a } = colord(String(inEffect.value)).toHsv();
-  return s > 40 && v > 45 && a > 0.5;
+function isAccent({ inEffect }: Family): boolean {
+  return inEffect?.type === "color" && isVivid(String(inEffect.value));
 }
 
 /** The alias through which a search found this knob, where its own name does not explain it. */

@@ -41,11 +41,14 @@ fn check_names(css: &str, expected: &[&str]) {
 fn tokens_are_what_holds_for_the_page_or_a_theme() {
     check_names("html{--a:1} body{--b:1} :root,[data-bs-theme=light]{--c:1}", &["--a", "--b", "--c"]);
     check_names(".btn{--a:1} .navbar-dark{--a:1} .dark .card{--a:1} .nav[data-theme=dark]{--a:1}", &[]);
+    check_names(":root .card{--a:1} :root :where(.flow){--a:1} body-text{--a:1}", &[]);
     check_names("@media print{:root{--a:1}} @keyframes k{to{--a:1}} :root{--b: ;--c:initial;--tw-x:1}", &[]);
     check_names("@theme{--color-a:red;--breakpoint-s:1px} @theme inline{--color-b:red}", &["--color-a"]);
     check_names(":root{--a:1} @layer base{:root{--a:2}} :root{--b:var(--c);--c:var(--b)}", &["--a"]);
     for (rule, name) in [
         ("body.dark-theme{--a:1}", "--a@dark"),
+        ("html .dark{--a:1}", "--a@dark"),
+        ("html body.home{--a:1}", "--a@home"),
         ("[data-theme='sepia']{--a:1}", "--a@sepia"),
         (":root:not([data-theme=dark]){--a:1}", "--a@light"),
         (":root{&.theme-high-contrast{--a:1}}", "--a@high contrast"),
@@ -74,6 +77,7 @@ fn a_token_is_saved_in_its_own_declaration_syntax_and_unit() {
         ("--ink", None, "rgb(217 72 15)", "#123", "#d9480f"),
         ("--ink", Some("dark"), "#d9480f", "white", "#d9480f"),
         ("--text", Some("system"), "#fff", "#eee", "#fff"),
+        ("--ink", None, "#D9480F ", "#123", "#d9480f"),
         ("text", Some("light"), "teal", "#123", "#008080"),
         ("--radius", None, "0.75", ".5rem", ".75rem"),
         ("--radius", Some("(min-width: 768px)"), "0rem", "1rem", "0rem"),
@@ -115,6 +119,7 @@ fn a_range_suits_what_the_token_is_for_and_holds_still_when_it_is_saved() {
         (":root{--font-medium:500} p{font-weight:var(--font-medium)}", "Type", 100.0, 900.0),
         (":root{--a:152;--b:hsl(var(--a) 9% 9%)}", "Colour", 0.0, 360.0),
         (":root{--a:1.5rem} p{margin-bottom:var(--a)}", "Spacing", 0.0, 10.0),
+        ("@theme{--spacing:.25rem}", "Spacing", 0.0, 0.5),
         (":root{--tracking:-.02em}", "Type", -0.25, 0.5),
     ] {
         let knob = tokens(&styled(css)).knobs.remove(0).knob;
@@ -208,6 +213,22 @@ proptest! {
         match set(&styled(THEMED), "--face", None, &typed) {
             Ok(saved) => prop_assert_eq!(check_only_it_changed(&styled(THEMED), &saved, "--face"), text(typed.trim())),
             Err(error) => prop_assert!(words.contains(|sign| "\"'\\;{}<*".contains(sign)), "{error:?}"),
+        }
+    }
+
+    #[test]
+    fn any_stylesheet_keeps_its_other_bytes_when_a_token_is_saved(css in almost_css()) {
+        let files = styled(&format!("{THEMED}{css}"));
+        for found in tokens(&files).knobs {
+            let typed = match found.knob.control {
+                Control::Slider { max, .. } => max.to_string(),
+                Control::Color => "#d9480f".to_owned(),
+                _ => "\"*/ 🎨\", serif".to_owned(),
+            };
+            let writes = found.writes(&parse(&found.knob, &typed).unwrap()).unwrap();
+            let edit = (found.declaration.unwrap().range, writes[0].text.as_bytes());
+            let expected = splice(&files[&path("index.html")], vec![edit]);
+            prop_assert_eq!(&write(&files, writes)[&path("index.html")], &expected);
         }
     }
 

@@ -34,6 +34,8 @@ const fn role(signs: &'static [&'static str], group: &'static str, most_pixels: 
 const FACTOR: Option<(f64, f64, f64)> = Some((0.0, 4.0, 0.01));
 const OTHER: Role = Role { plain: FACTOR, ..role(&[], "Other", 256.0) };
 const HUE: Role = Role { plain: Some((0.0, 360.0, 1.0)), ..role(&["hue"], "Colour", 256.0) };
+/// Tailwind's `--spacing`, a quarter of a rem that each of its gaps and sizes is a multiple of.
+const SPACING_UNIT: Role = role(&[], "Spacing", 8.0);
 
 /// The first that fits is taken.
 const ROLES: [Role; 15] = [
@@ -58,8 +60,8 @@ const ROLES: [Role; 15] = [
 ];
 
 impl Meaning {
-    /// `None` for a value that there is nothing to turn in, such as `initial`.
-    pub fn of(property: &str, text: &str, reads: &[&Read]) -> Option<Self> {
+    /// `None` for a value that there is nothing to turn in, such as `initial`. `is_in_theme` is for Tailwind's theme.
+    pub fn of(property: &str, text: &str, reads: &[&Read], is_in_theme: bool) -> Option<Self> {
         let is_keyword =
             ["", "initial", "inherit", "unset", "revert"].iter().any(|it| text.eq_ignore_ascii_case(it));
         if is_keyword || text.len() > LONGEST_TEXT || text.contains("data:") {
@@ -71,7 +73,8 @@ impl Meaning {
             let hex = if text.starts_with('#') { text.to_owned() } else { color.hex() };
             return Some(Self { channels_of, ..plain(Control::Color, KnobValue::Text(hex), "Colour") });
         }
-        let role = role_of(property, reads);
+        let role =
+            if is_in_theme && property == "--spacing" { &SPACING_UNIT } else { role_of(property, reads) };
         if let Some((number, unit)) = css::dimension(text) {
             let unit = if unit.is_empty() && number == 0.0 && role.plain.is_none() { "px" } else { unit };
             let control = slider(role, number, &unit.to_ascii_lowercase());

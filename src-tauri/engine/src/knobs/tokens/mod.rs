@@ -124,7 +124,10 @@ fn knob(
     let place = Place::new(block, declaration.value.clone());
     let text = on_one_line(place.text());
     let reads = cascade.reads(&entry.property);
-    let Meaning { control, value, unit, channels_of, group } = Meaning::of(&entry.property, &text, &reads)?;
+    let is_in_theme =
+        declaration.conditions.iter().any(|it| it.starts_with("@theme") || it == "@layer theme");
+    let Meaning { control, value, unit, channels_of, group } =
+        Meaning::of(&entry.property, &text, &reads, is_in_theme)?;
     let mut seen = HashSet::new();
     aliases.retain(|alias| seen.insert(alias.clone()));
     let is_tailwinds = declaration.conditions.iter().any(|condition| condition.starts_with("@theme"));

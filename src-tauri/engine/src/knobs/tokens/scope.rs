@@ -92,10 +92,13 @@ fn feature_label(feature: &str) -> String {
 fn theme_label(selector: &str) -> Option<String> {
     let lower = selector.to_ascii_lowercase().replace(":where(", "").replace(":is(", "");
     let mut rest = lower.as_str();
-    for root in ["html", ":root", ":host", " ", "body"] {
+    for root in ["html", ":root", ":host", " body", "body"] {
         rest = rest.strip_prefix(root).unwrap_or(rest);
     }
-    let is_on_root = rest.len() < lower.len();
+    // `:root .card` is on the card.
+    let is_on_root =
+        rest.len() < lower.len() && (rest.is_empty() || rest.starts_with(['.', '#', '[', ':', ')']));
+    let rest = rest.trim_start();
     let rest = rest.strip_suffix(" body").unwrap_or(rest).replace(['"', '\''], "");
     let is_one_element = !rest.contains([' ', '>', '+', '~']) && !rest.contains("::");
     let is_switch = |part: &str| {

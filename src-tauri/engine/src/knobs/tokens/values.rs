@@ -13,7 +13,7 @@ pub fn spell(knob: &Knob, token: &Token, value: &KnobValue) -> Option<String> {
                 && text.starts_with('#')
                 && !token.text.contains(char::is_uppercase) =>
             {
-                text.to_ascii_lowercase()
+                text.trim().to_ascii_lowercase()
             }
             None => color_of(token, text)?.written_like(&token.text),
         }),
