@@ -176,7 +176,8 @@ fn an_accent_takes_its_twin_along_and_leads_to_instant_ideas_where_it_is_written
 
 #[test]
 fn a_page_whose_accent_is_no_token_leads_to_instant_ideas() {
-    let (_bed, window) = open_with(":root { --ink: #222 } p { color: var(--ink) } h1 { color: #d9480f }");
+    let (_bed, window) =
+        open_with(":root { --ink: #222 } p { color: var(--ink) } h1 { color: oklch(0.6 0.19 38) }");
     window.see("No token turns this page’s accent");
     window.click("button", "Add an Accent knob");
     window.see_control("textbox", "Accent");

@@ -143,7 +143,7 @@ proptest! {
         for name in ["a.html", "a.vue", "a.css", "a.js", "a.tsx"] {
             let files = Site::from([(path(name), bytes.clone())]);
             crate::page::loads(&files, &path(name)).unwrap();
-            messages(&read_at(&files, name));
+            messages(&read_with_tokens(&Page::read(&files, &path(name)).unwrap(), None));
             with_fallback(&Source::new(&path(name), &bytes));
             let slots = slots(&path(name), &bytes);
             prop_assert!(slots.is_sorted_by(|a, b| a.range.end <= b.range.start && a.key != b.key));
