@@ -1,10 +1,10 @@
 //! Pages that were made in other tools, from the command line and in the real window.
 
-use fettle_tests::Bed;
 use fettle_tests::window::{Window, key};
+use fettle_tests::{Bed, Gate, Runner, page};
 use serde_json::json;
 
-/// It reads its block once, and has a hand-built panel that reports a value as it loads.
+/// It reads its block once. Its hand-built panel reports a value as it loads, and one the moment that it is pressed.
 const PLAIN: &str = r##"<!doctype html><body style="height: 300vh; font: 16px sans-serif"><h1></h1>
 <button hidden style="position: fixed; left: 40px; top: 200px">Loud</button>
 <script>
@@ -15,7 +15,7 @@ const LOOK = /*EDITMODE-BEGIN*/{
 const report = (edits) => parent.postMessage({ type: "__edit_mode_set_keys", edits }, "*");
 const button = document.querySelector("button");
 document.querySelector("h1").textContent = LOOK.title;
-button.onclick = () => report({ mood: "loud", title: 7, unknown: true });
+button.onpointerdown = () => report({ mood: "loud", title: 7, unknown: true });
 onmessage = ({ data }) => (button.hidden = data.type !== "__activate_edit_mode");
 parent.postMessage({ type: "__edit_mode_available" }, "*");
 report({ title: "Tide tables" });
@@ -116,6 +116,35 @@ fn saves_are_listed_by_source_and_undone_by_name() {
 }
 
 #[test]
+fn what_is_saved_while_a_job_works_outlasts_the_job_and_its_undo() {
+    let bed = Bed::new(Runner::Claude);
+    let scripts = r#"<script data-dc-script data-props='{"rows":{"editor":"int","default":4}}'></script>
+<script src="panel.jsx"></script><script>const LOOK = /*EDITMODE-BEGIN*/{ "gap": 12 }/*EDITMODE-END*/;</script>
+</body>"#;
+    let original = page::HTML.replace("</body>", scripts);
+    bed.write("index.html", &original);
+    bed.write("panel.jsx", PANEL);
+    let edited = Gate::new();
+    bed.model.play(page::edits().hold(&edited));
+    let job = bed.start_tweak();
+    edited.wait_until_reached();
+    let save = bed.json(&["knobs", "set", "gap=20", "grain=on", "rows=7"]);
+    let saved = original.replace(":4}", ":7}").replace(": 12 }", r#": 20, "grain": true }"#);
+    edited.open();
+
+    assert_eq!(bed.finished(&job)["status"], "applied");
+    let both = bed.read("index.html");
+    assert!(
+        both.starts_with(saved.split("</body>").next().unwrap()) && both.contains("Breathing room"),
+        "{both}"
+    );
+    bed.json(&["undo", &job]);
+    assert_eq!(bed.read("index.html"), saved);
+    bed.json(&["undo", save["id"].as_str().unwrap()]);
+    assert_eq!(bed.read("index.html"), original);
+}
+
+#[test]
 fn a_block_in_react_state_is_driven_and_saved_with_no_reload() {
     let bed = bed_with(IN_STATE);
     bed.write("react.js", react());
@@ -156,11 +185,8 @@ fn a_block_that_is_read_once_reloads_in_place_and_its_own_panel_only_makes_draft
     // The driver misses what it clicks in a frame that is scrolled.
     window.in_preview("void scrollTo(0, 0)");
     window.click("switch", "Show the page’s own panel");
-    // It learns of the new position late, so it clicks until the click lands.
-    window.wait("the page's own edit", || {
-        window.click_in_preview("button:not([hidden])");
-        (window.evaluate("document.body.innerText.includes('2 changed')") == true).then_some(())
-    });
+    window.click_in_preview("button:not([hidden])");
+    window.see("2 changed");
     let drafts =
         || bed.json(&["knobs"]).as_array().unwrap().iter().map(|it| it["draft"].clone()).collect::<Vec<_>>();
     window.wait("the drafts", || (drafts() == ["</script>*/", "loud"]).then_some(()));
@@ -187,4 +213,41 @@ fn a_component_gets_all_its_values_once_its_runtime_has_started() {
     window.click("button", "Save");
     window.see("Saved 2 knobs");
     assert_eq!(bed.read("index.html"), COMPONENT.replace(": 4}", ": 6}").replace(": true}", ": false}"));
+}
+
+#[test]
+fn a_page_that_expects_root_properties_gets_them_and_follows_a_preset() {
+    let bed = bed_with(
+        r#"<!doctype html><h1 style="padding: calc(var(--ocd-tweak-page-gap, 0) * 1px); order: var(--ocd-tweak-wide)">Tides</h1>
+<script>const LOOK = /*EDITMODE-BEGIN*/{ "pageGap": 12, "wide": true }/*EDITMODE-END*/;</script>"#,
+    );
+    let style =
+        "((style) => `${style.paddingTop} ${style.order}`)(getComputedStyle(document.querySelector('h1')))";
+    let window = Window::open(&bed);
+    window.see_in_preview(style, "12px 1");
+    window.click("button", "Tweaks");
+    window.drag("Page gap", 1.0);
+    window.click("switch", "Wide");
+    window.see_in_preview(style, "50px 0");
+
+    window.click("button", "Presets");
+    window.fill("Name for this look", "Airy");
+    window.press(&[key::ENTER]);
+    window.see_control("button", "Airy");
+    window.click("button", "Reset Page gap");
+    window.see_in_preview(style, "12px 0");
+    window.click("button", "Airy");
+    window.see_in_preview(style, "50px 0");
+}
+
+#[test]
+fn a_block_in_a_reducer_is_reloaded_and_the_reducer_gets_no_stray_action() {
+    let strict = "React.useReducer(() => { throw new Error('Unknown action') }, LOOK)";
+    let bed = bed_with(&IN_STATE.replace("React.useState(LOOK)", strict));
+    bed.write("react.js", react());
+    let window = Window::open(&bed);
+    window.see_in_preview(HEADING, "3 undefined");
+    window.click("button", "Tweaks");
+    window.click("radio", "Three");
+    window.see_in_preview(HEADING, "4 undefined");
 }

@@ -1,13 +1,17 @@
 // Sets values in pages that were made in other tools, which know nothing of `dc_set_props`.
 
-import { isRecord } from "./protocol";
+import { isRecord, TOUCH } from "./protocol";
 
 type Values = Record<string, unknown>;
 
 /** The little of React's internals that is used. They have had this shape since hooks came in. */
 type Fiber = { child?: Fiber; sibling?: Fiber; memoizedState?: Hook; stateNode?: { current?: Fiber } };
 type Hook = { memoizedState?: unknown; next?: Hook; queue?: Queue };
-type Queue = { dispatch?: (update: (state: Values) => Values) => void };
+type Update = (state: Values) => Values;
+type Queue = {
+  dispatch?: (update: Update) => void;
+  lastRenderedReducer?: (state: Values, update: Update) => unknown;
+};
 
 declare global {
   interface Window {
@@ -23,7 +27,8 @@ declare global {
 export function editState(keys: string[], edits: Values): boolean {
   let isFound = false;
   for (const { memoizedState: state, queue } of hooks()) {
-    if (!queue?.dispatch || !isRecord(state) || !keys.every((key) => key in state)) continue;
+    const isBlock = isRecord(state) && keys.length > 0 && keys.every((key) => key in state);
+    if (!isBlock || !queue?.dispatch || !takesUpdates(queue, state)) continue;
     queue.dispatch((old) => ({ ...old, ...edits }));
     isFound = true;
   }
@@ -38,6 +43,24 @@ export function setComponentProps(props: Values) {
 export function setRootProperties(properties: Values) {
   for (const [property, value] of Object.entries(properties))
     document.documentElement.style.setProperty(property, String(typeof value === "boolean" ? +value : value));
+}
+
+/** Lets the window tell what the person does in the page's own panel from what the page does by itself. */
+export function reportTouches() {
+  // A page's `var parent` replaces the global, so it is read before the page runs.
+  const app = window.parent;
+  for (const type of ["pointerdown", "keydown"])
+    addEventListener(type, (event) => event.isTrusted && app.postMessage(TOUCH, "*"), true);
+}
+
+/** `useState` calls an update. A reducer of the page's own would ignore it, or throw and take the page down. */
+function takesUpdates({ lastRenderedReducer: reduce }: Queue, state: Values): boolean {
+  const probe = {};
+  try {
+    return reduce?.(state, () => probe) === probe;
+  } catch {
+    return false;
+  }
 }
 
 function* hooks(): Generator<Hook> {

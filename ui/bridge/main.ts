@@ -3,7 +3,7 @@
 import { watchCompareKey } from "./compare";
 import { connect } from "./connection";
 import { cssDriver } from "./css";
-import { editState, setComponentProps, setRootProperties } from "./foreign";
+import { editState, reportTouches, setComponentProps, setRootProperties } from "./foreign";
 import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
@@ -34,8 +34,7 @@ function start() {
 
   watchOutwardLinks((address) => send({ type: "link", address }));
   watchCompareKey((isHeld) => send({ type: "compare", isHeld }));
-  for (const type of ["pointerdown", "keydown"])
-    addEventListener(type, () => send({ type: "touched" }), true);
+  reportTouches();
   addEventListener("input", (event) => (typedInto = event.composedPath()[0]), true);
   addEventListener(
     "keydown",

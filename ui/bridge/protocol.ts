@@ -5,6 +5,11 @@ import type { CssBinding, KnobValue } from "../src/backend/types";
 import { SHORTCUTS, type Shortcut } from "./keys";
 
 export const GREETING = "fettle:hello";
+/**
+ * The person pressed a key or a button in the page. This alone is posted beside the port, because it must arrive
+ * before whatever the page posts in answer to the press, and two channels keep no order between them.
+ */
+export const TOUCH = "fettle:touch";
 
 /** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
 const DECLARATIONS_LIMIT = 2_000_000;
@@ -42,8 +47,6 @@ export type FromPage =
   | { type: "reloading"; offsets: ScrollOffset[] }
   /** The page has no state that an `edit` could go to. */
   | { type: "unedited" }
-  /** The person pressed a key or a button in the page. */
-  | { type: "touched" }
   | { type: "compare"; isHeld: boolean }
   | { type: "typing" }
   | { type: "measured"; reaches: Reach[] }
@@ -85,7 +88,6 @@ export function isFromPage(data: unknown): data is FromPage {
     case "reloading":
       return isListOf(data.offsets, isScrollOffset);
     case "unedited":
-    case "touched":
       return true;
     case "compare":
       return typeof data.isHeld === "boolean";

@@ -1,7 +1,7 @@
 // What pages from other tools post to their host, and the panel of their own that some of them have.
 
 import { create } from "zustand";
-import { GREETING, isRecord } from "../../bridge/protocol";
+import { GREETING, isRecord, TOUCH } from "../../bridge/protocol";
 
 export type OtherToolListener = {
   /** The person changed these keys in the page's own panel. They are not trusted. */
@@ -25,6 +25,7 @@ export function hearOtherTools(frame: HTMLIFrameElement, origin: string, listene
       isInPage = false;
       return useOwnPanel.setState({ isOffered: false });
     }
+    if (data === TOUCH) isInPage = true;
     if (!isRecord(data)) return;
     switch (data.type) {
       case "__edit_mode_available":
@@ -51,10 +52,6 @@ export function hearOtherTools(frame: HTMLIFrameElement, origin: string, listene
     post = undefined;
     useOwnPanel.setState(NO_PANEL);
   };
-}
-
-export function noteTouch() {
-  isInPage = true;
 }
 
 export function showOwnPanel(isShown: boolean) {

@@ -10,7 +10,7 @@ import { showError } from "../toast/store";
 import { addressOf, pageAt } from "./address";
 import { previewHasFocus } from "./focus";
 import { type Line, openLine } from "./line";
-import { hearOtherTools, noteTouch, type OtherToolListener } from "./otherTools";
+import { hearOtherTools, type OtherToolListener } from "./otherTools";
 
 /** How long a loaded document has to answer before it counts as something other than the project. */
 const ANSWER_MS = 1000;
@@ -116,8 +116,6 @@ function receive(message: FromPage, listener: PreviewListener) {
       return;
     case "unedited":
       return listener.onUnedited();
-    case "touched":
-      return noteTouch();
     case "compare":
       return listener.onCompare(message.isHeld && previewHasFocus());
     case "typing":

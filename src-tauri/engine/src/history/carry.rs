@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::knobs::with_values;
+use crate::knobs::{can_add, with_members, with_values};
 use crate::model::{Change, ProjectPath, Version, same_content};
 use crate::page::{Source, script};
 use crate::store::entries::{SavedSlot, SlotEdit};
@@ -63,6 +63,10 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
     let [values_now, values_old, values_new] =
         [now, old, new].map(|text| text.map(values).unwrap_or_default());
     let (mut originals, mut saved) = (Values::new(), Values::new());
+    let was_added =
+        |slot: &str| can_add(slot) && saves.iter().any(|it| it.edit.slot == slot && it.edit.old.is_empty());
+    // The keys that a save added to a block, which are taken out and put back whole.
+    let mut added = Values::new();
     for SavedSlot { edit, seq, undone } in saves.iter().copied() {
         match (values_now.get(&edit.slot), values_old.get(&edit.slot)) {
             (Some(&value), Some(&original))
@@ -71,15 +75,22 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
                 originals.insert(edit.slot.clone(), original);
                 saved.insert(edit.slot.clone(), value);
             }
+            (Some(&value), None) if value == edit.new && was_added(&edit.slot) => {
+                originals.insert(edit.slot.clone(), &[]);
+                saved.insert(edit.slot.clone(), value);
+                added.insert(edit.slot.clone(), value);
+            }
             (None, None) if *seq > revive_since && !undone => {
                 saved.insert(edit.slot.clone(), &edit.new);
             }
             _ => {}
         }
     }
-    let with_saved =
-        |text: &[u8]| whole.as_ref().map(|whole| Version::new(whole.shape, with_values(path, text, &saved)));
-    let plain = now.map(|now| with_values(path, now, &originals));
+    let with_saved = |text: &[u8]| {
+        let text = with_values(path, &with_members(path, text, &added), &saved);
+        whole.as_ref().map(|whole| Version::new(whole.shape, text))
+    };
+    let plain = now.map(|now| with_values(path, &with_members(path, now, &originals), &originals));
 
     let forced = match new {
         Some(new) if !saved.is_empty() && !same_content(current.as_ref(), to.as_ref()) => with_saved(new),
@@ -96,7 +107,10 @@ pub fn carry(current: Option<Version>, change: &Change, saves: &[SavedSlot], rev
     };
     let [merged, forced, bare] =
         [merged, forced, whole].map(|after| Change { path: path.clone(), before: current.clone(), after });
-    let drops_saved = originals.keys().any(|slot| !values_new.contains_key(slot));
+    // An added key goes with its block.
+    let has_block = values_new.keys().any(|slot| can_add(slot));
+    let is_kept = |slot: &String| values_new.contains_key(slot) || (has_block && added.contains_key(slot));
+    let drops_saved = !originals.keys().all(is_kept);
     let underlying = originals.into_iter().filter_map(|(slot, old)| {
         let &new = values_new.get(&slot).filter(|&&new| new != old)?;
         Some(SlotEdit { path: path.clone(), slot, old: old.into(), new: new.into() })

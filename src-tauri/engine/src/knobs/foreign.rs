@@ -5,6 +5,10 @@ use serde_json::{Map, Value};
 use super::{Found, Place, Reading, declared, value};
 use crate::model::{Control, Foreign, Knob, KnobSource, KnobValue};
 use crate::page::color::Color;
+use crate::page::script::DEEPEST_LITERAL;
+
+/// The block around a value is a level too.
+const DEEPEST_JSON: usize = DEEPEST_LITERAL - 1;
 
 /// What a page says about one control. Any of it may be missing or wrong, so the value's own type comes first.
 #[derive(Clone, Default)]
@@ -79,10 +83,15 @@ pub fn wanted(knob: &Knob, foreign: &Foreign, value: &KnobValue) -> Option<Strin
             (fits, format!("a {}number{range}", if foreign.is_whole { "whole " } else { "" }))
         }
         (Control::Text, _) if foreign.is_json => {
-            let kind = |value: &KnobValue| {
-                serde_json::from_str::<Value>(&value::plain(value)).ok().as_ref().map(std::mem::discriminant)
-            };
-            (kind(value) == kind(&knob.value), format!("JSON such as {}", value::quoted(&knob.value)))
+            let json =
+                |value: &KnobValue| serde_json::from_str::<Value>(&value::plain(value)).unwrap_or_default();
+            let (new, old) = (json(value), json(&knob.value));
+            // Anything deeper could be written, but neither read again nor undone.
+            if depth(&new) > depth(&old).max(DEEPEST_JSON) {
+                return Some(format!("JSON that nests at most {DEEPEST_JSON} deep"));
+            }
+            let fits = std::mem::discriminant(&new) == std::mem::discriminant(&old);
+            (fits, format!("JSON such as {}", value::quoted(&knob.value)))
         }
         (Control::Color, _) => {
             let fits = matches!(value, KnobValue::Text(text) if Color::read(text).is_some());
@@ -93,11 +102,26 @@ pub fn wanted(knob: &Knob, foreign: &Foreign, value: &KnobValue) -> Option<Strin
     (!fits).then_some(allowed)
 }
 
+fn depth(json: &Value) -> usize {
+    let deepest = match json {
+        Value::Array(items) => items.iter().map(depth).max(),
+        Value::Object(members) => members.values().map(depth).max(),
+        _ => None,
+    };
+    deepest.map_or(0, |deepest| deepest + 1)
+}
+
 /// A colour in the syntax that the page has for it, and any other value as it is.
 pub fn in_own_syntax(knob: &Knob, value: KnobValue) -> KnobValue {
-    let model = knob.foreign.as_ref().and_then(|foreign| foreign.color.as_ref());
-    let written = model.and_then(|model| Some(Color::read(&value::plain(&value))?.written_like(model)));
-    written.map_or(value, KnobValue::Text)
+    let typed = value::plain(&value);
+    let foreign = knob.foreign.as_ref().filter(|_| knob.control == Control::Color);
+    let Some((foreign, color)) = foreign.zip(Color::read(&typed)) else { return value };
+    KnobValue::Text(match &foreign.color {
+        Some(model) => color.written_like(model),
+        None if typed.starts_with('#') => typed.trim_end().to_owned(),
+        // Pages take their hex colours apart, and append digits to them.
+        None => color.hex(),
+    })
 }
 
 /// As [`declared::literal_for`], for text that stands for other JSON than a string.
@@ -126,7 +150,11 @@ pub fn words(key: &str) -> Vec<String> {
         }
         spaced.extend(letter.to_lowercase());
     }
-    spaced.split([' ', '_', '-']).filter(|word| !word.is_empty()).map(String::from).collect()
+    spaced
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 fn label_for(key: &str) -> String {

@@ -42,13 +42,22 @@ struct Dialect {
 /// Reads a page's knobs. `live` is what the running page passed to `dc_set_props`, merged by name; it fills in
 /// what the source leaves to be computed.
 pub fn read(page: &Page, live: Option<&serde_json::Value>) -> Reading {
+    read_dialects(&DIALECTS, page, live)
+}
+
+/// Only the knobs of `dc_set_props`, which are the ones that jobs add and a bake removes.
+pub fn read_declared(page: &Page) -> Reading {
+    read_dialects(&[declared::DIALECT], page, None)
+}
+
+fn read_dialects(dialects: &[Dialect], page: &Page, live: Option<&serde_json::Value>) -> Reading {
     let mut reading = Reading::default();
-    DIALECTS.iter().for_each(|dialect| (dialect.read)(page, live, &mut reading));
+    dialects.iter().for_each(|dialect| (dialect.read)(page, live, &mut reading));
     binding::bind(page, &mut reading);
     reading
 }
 
-/// The same, followed by the page's design tokens. Those are the page's own, and no job adds or removes them.
+/// As [`read`], followed by the page's design tokens. Those are the page's own, and no job adds or removes them.
 pub fn read_with_tokens(page: &Page, live: Option<&serde_json::Value>) -> Reading {
     let mut reading = read(page, live);
     tokens::read(page, &mut reading);
@@ -133,6 +142,12 @@ impl Found {
             spell: declared::literal_for,
             declaration: None,
         }
+    }
+
+    /// Whether the source has this value already. A stand-in for a missing one is written nowhere.
+    pub fn holds(&self, value: &KnobValue) -> bool {
+        let is_unset = self.knob.foreign.as_ref().is_some_and(|foreign| foreign.is_unset);
+        !is_unset && *value == self.knob.value && *value == self.default
     }
 
     /// What a Save writes to give the knob this value: its literal, and its declaration where it has one.

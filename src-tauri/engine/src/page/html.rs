@@ -111,7 +111,7 @@ impl Reader<'_> {
             && keyword(tag, "type").is_some_and(|it| it == "__bundler/template")
         {
             let start = offset + tag.span.end;
-            let length = self.text.get(start..).and_then(|rest| rest.find("</script"));
+            let length = self.text.get(start..).and_then(|rest| rest.to_ascii_lowercase().find("</script"));
             self.markup.bundled_page = length.map(|length| start..start + length);
         }
     }

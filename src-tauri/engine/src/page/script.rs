@@ -22,7 +22,7 @@ const STACK_PER_TOKEN: usize = 8 * 1024;
 /// The parser tries some brackets both ways, so its time grows with the square of their depth.
 pub const MOST_OPEN_BRACKETS: usize = 1_000;
 /// Literals are copied out to this depth. Deeper ones count as computed.
-const DEEPEST_LITERAL: usize = 4;
+pub const DEEPEST_LITERAL: usize = 4;
 
 /// What a script does with one global function.
 #[derive(Default)]
@@ -50,10 +50,13 @@ pub struct Call {
 /// An expression, as far as it can be known without running it. Ranges are in the file.
 pub struct Node {
     pub range: Range<usize>,
+    /// With the brackets and the type assertions around it, and in an object with its key.
+    pub outer: Range<usize>,
     pub literal: Literal,
 }
 
 pub enum Literal {
+    Null,
     Flag(bool),
     Number(f64),
     Text(String),
@@ -309,6 +312,7 @@ impl Node {
     /// `None` where any of it is computed.
     pub fn to_json(&self) -> Option<Value> {
         match &self.literal {
+            Literal::Null => Some(Value::Null),
             Literal::Flag(flag) => Some((*flag).into()),
             // A whole number is spelt with no fraction, as a script would spell it.
             Literal::Number(number) if *number == (*number as i64) as f64 => Some((*number as i64).into()),
@@ -324,10 +328,12 @@ impl Node {
 
     fn nested(expression: &Expression, offset: usize, depth: usize) -> Self {
         let range = |span: Span| offset + span.start as usize..offset + span.end as usize;
-        let computed = |span| Node { range: range(span), literal: Literal::Computed };
+        let computed = |span| Node { range: range(span), outer: range(span), literal: Literal::Computed };
+        let outer = range(expression.span());
         let expression = expression.get_inner_expression();
         let literal = match expression {
             _ if depth > DEEPEST_LITERAL => Literal::Computed,
+            Expression::NullLiteral(_) => Literal::Null,
             Expression::BooleanLiteral(flag) => Literal::Flag(flag.value),
             Expression::NumericLiteral(number) => Literal::Number(number.value),
             Expression::StringLiteral(text) => Literal::Text(text.value.to_string()),
@@ -352,7 +358,10 @@ impl Node {
                 let members = object.properties.iter().map(|member| match member {
                     ObjectPropertyKind::ObjectProperty(property) => (
                         property.key.static_name().map(String::from),
-                        Self::nested(&property.value, offset, depth + 1),
+                        Self {
+                            outer: range(property.span),
+                            ..Self::nested(&property.value, offset, depth + 1)
+                        },
                     ),
                     ObjectPropertyKind::SpreadProperty(spread) => (None, computed(spread.span)),
                 });
@@ -360,6 +369,6 @@ impl Node {
             }
             _ => Literal::Computed,
         };
-        Node { range: range(expression.span()), literal }
+        Node { range: range(expression.span()), outer, literal }
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Tuning<'a> {
     async fn write(&self, mut values: Vec<(&Found, KnobValue)>) -> Result<Option<Entry>> {
         let settled: Vec<&Draft> =
             values.iter().filter_map(|(found, _)| self.draft(&found.knob.name)).collect();
-        values.retain(|(found, value)| *value != found.knob.value || *value != found.default);
+        values.retain(|(found, value)| !found.holds(value));
         let mut slots = Vec::new();
         for (found, value) in &values {
             slots.extend(found.writes(value)?);

@@ -180,3 +180,26 @@ async fn a_preset_survives_a_restart_and_is_applied_as_drafts_where_it_still_fit
     assert_eq!(bench.drafts("index.html").await, json!({ "air": 2.0 }));
     assert_eq!(bench.texts(), [SCRIPT, CSS]);
 }
+
+#[tokio::test]
+async fn knobs_from_other_tools_follow_a_preset_and_a_stand_in_can_be_set() {
+    let bench = Bench::new().await;
+    let page = r#"<script data-dc-script data-props='{"rows":{"editor":"int","max":9,"default":4}}'></script>
+        <script src=knobs.js></script>"#;
+    let script = r#"const LOOK = /*EDITMODE-BEGIN*/{ rows: 2, ink: "rgb(0, 0, 0)", stops: [1] }/*EDITMODE-END*/;
+        <TweakToggle value={look.grain} onChange={(on) => put("grain", on)} />"#;
+    bench.write("index.html", page);
+    bench.write("knobs.js", script);
+    let values =
+        json!({ "rows": 3, "ink": "#0a141e", "stops": "[2,3]", "grain": false, "rows@index.html": 10 });
+    let preset = serde_json::from_value(json!({ "name": "Look", "values": values })).unwrap();
+    presets::save(&bench.store, &bench.project, &path("index.html"), preset).await.unwrap();
+
+    assert_eq!(bench.tuning().await.apply_preset("Look").await.unwrap(), ["Rows"]);
+    bench.tuning().await.save().await.unwrap();
+    let saved = script.replace(": 2", ": 3").replace("0, 0, 0", "10, 20, 30").replace("[1]", "[2, 3]");
+    assert_eq!(bench.texts()[0], saved);
+
+    bench.set(&[("grain", "off")]).await.unwrap();
+    assert_eq!(bench.texts()[0], saved.replace("3]", "3], \"grain\": false"));
+}

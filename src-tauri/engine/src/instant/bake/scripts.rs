@@ -70,7 +70,7 @@ pub fn remove_entries(edits: &mut Edits, page: &Page, names: &[&str]) {
     for block in &page.blocks {
         let mut removals = Vec::new();
         for Call { argument, statement, .. } in script::uses(block, FUNCTION).unwrap_or_default().calls {
-            let Some(Node { literal: Literal::Object(entries), range }) = argument else { continue };
+            let Some(Node { literal: Literal::Object(entries), range, .. }) = argument else { continue };
             let is_baked = |name: &Option<String>| name.as_deref().is_some_and(|name| names.contains(&name));
             if let Some(statement) = statement.filter(|_| entries.iter().all(|(name, _)| is_baked(name))) {
                 removals.push(statement);

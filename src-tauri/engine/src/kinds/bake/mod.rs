@@ -7,9 +7,9 @@ mod validate;
 pub use validate::validate;
 
 use super::tweak::{files_section, guidance_section, knobs_section, page_path};
-use crate::instant;
 use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
 use crate::page::Page;
+use crate::{instant, knobs};
 
 pub fn title(spec: &RunSpec) -> String {
     spec.page.as_ref().map_or_else(|| "Bake".to_owned(), |page| format!("Bake {page}"))
@@ -26,7 +26,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     let path = page_path(spec)?;
     if instant::leftovers(&Page::read(files, path)?).is_empty() {
         return Err(Error::new(ErrorCode::NothingChanged, format!("{path} has no knobs to bake.")).with_fix(
-            "Bake removes the knobs that a job added. The page's own tokens are part of its design.",
+            "Bake removes the knobs that a job added. The page's own tokens, and knobs from another tool, are part of its design.",
         ));
     }
     let page = instant::after_bake(files, path)?;
@@ -35,7 +35,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     sections.extend(guidance_section(spec));
     sections.extend([
         files_section(&page, files),
-        knobs_section(&page),
+        knobs_section(&knobs::read_declared(&page)),
         format!("## Where to start\n{traces}"),
     ]);
     Ok(Prompt { system: include_str!("rules.md").to_owned(), user: sections.join("\n\n") + "\n" })

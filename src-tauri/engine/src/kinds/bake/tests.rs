@@ -67,3 +67,20 @@ fn a_result_with_a_trace_of_a_knob_or_a_loose_end_is_refused() {
         assert!(error.code == ErrorCode::InvalidResult && error.message.contains(finding), "{error}");
     }
 }
+
+#[test]
+fn knobs_from_another_tool_are_not_baked() {
+    let block = "const LOOK = /*EDITMODE-BEGIN*/{ grain: true }/*EDITMODE-END*/;";
+    let before = calling(MOOD, block);
+    assert!(!kinds::prompt(&spec(), &before).unwrap().user.contains("grain"));
+
+    let validate = |script: &str| {
+        let after = &page(&format!("<script>{script}</script>"), BAKED);
+        kinds::validate(
+            &spec(),
+            &Candidate { before: &before, after, changed: &[path("index.html")], outside: &[] },
+        )
+    };
+    assert_eq!(validate(block), Ok(Accepted::default()));
+    assert!(validate("const LOOK = { grain: true };").unwrap_err().message.contains("It removes “grain”"));
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::instant::{self, Styles};
 use crate::kinds::tweak::{missing_files, page_path, rejection};
 use crate::kinds::{Accepted, Candidate};
-use crate::knobs::Problem;
+use crate::knobs::{self, Problem};
 use crate::model::{Error, Overlay, Result, RunSpec};
 use crate::page::{self, Page, script};
 
@@ -24,6 +24,7 @@ pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
     let mut findings = instant::leftovers(&after);
     findings.extend(missing_files(path, &page::loads(result.after, path)?, result)?);
     findings.extend(missing_properties(&before, &after));
+    findings.extend(lost_knobs(&before, &after));
     let broken_before = syntax_errors(&before, result);
     let is_new = |problem: &Problem| broken_before.iter().all(|old| old.text != problem.text);
     findings.extend(syntax_errors(&after, result).into_iter().filter(is_new).map(|it| it.to_error().message));
@@ -49,6 +50,14 @@ fn missing_properties(before: &Page, after: &Page) -> Vec<String> {
             format!("{}: It reads {property}, which is no longer set.", style.source.place(style.value.start))
         })
         .collect()
+}
+
+/// Knobs from another tool are the page's own, and stay.
+fn lost_knobs(before: &Page, after: &Page) -> Vec<String> {
+    let keys = |page| knobs::read(page, None).knobs.into_iter().filter_map(|it| Some(it.knob.foreign?.key));
+    let kept: BTreeSet<_> = keys(after).collect();
+    let lost = keys(before).filter(|key| !kept.contains(key));
+    lost.map(|key| format!("It removes “{key}”, a knob that the page was made with.")).collect()
 }
 
 fn syntax_errors(page: &Page, result: &Candidate) -> Vec<Problem> {

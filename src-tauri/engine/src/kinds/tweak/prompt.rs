@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{filled, names_a_token, page_path, request};
-use crate::knobs::{self, Found};
+use crate::knobs::{self, Found, Reading};
 use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
 use crate::page::{Language, Page, Source, origin};
 
@@ -32,7 +32,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
         sections.push(include_str!("token.md").trim_end().to_owned());
     }
     sections.extend(guidance_section(spec));
-    sections.extend([files_section(&page, files), knobs_section(&page)]);
+    sections.extend([files_section(&page, files), knobs_section(&knobs::read(&page, None))]);
     Ok(Prompt { system: include_str!("rules.md").to_owned(), user: sections.join("\n\n") + "\n" })
 }
 
@@ -68,8 +68,7 @@ fn file_line(source: &Source, files: &dyn Files) -> String {
     format!("{} ({} KB{caution})", source.path, size.div_ceil(1000))
 }
 
-pub fn knobs_section(page: &Page) -> String {
-    let reading = knobs::read(page, None);
+pub fn knobs_section(reading: &Reading) -> String {
     let broken = reading.problems.iter().filter_map(|problem| problem.knob.as_ref());
     let entries = reading.knobs.iter().map(summary).chain(broken.map(|name| json!({ "name": name })));
     let lines: Vec<String> = entries.map(|entry| entry.to_string()).collect();

@@ -45,17 +45,22 @@ fn opening(text: &str, object: &Node, key: &str) -> (usize, String) {
     let inside = &text[object.range.start + 1..];
     let space = &inside[..inside.len() - inside.trim_start().len()];
     match object.members().last() {
-        Some((_, last)) => (last.range.end, format!(",{space}{key}: ")),
+        Some((_, last)) => (last.outer.end, format!(",{space}{key}: ")),
         None => (object.range.start + 1, format!("{key}: ")),
     }
 }
 
-/// A member, with the comma that parts it from its neighbour.
+/// A member, with the comma that parts it from a neighbour. Comments that were since written beside it stay.
 fn extent(text: &str, object: &Node, key: &str) -> Option<Range<usize>> {
-    let (_, member) = object.members().find(|(held, _)| *held == key)?;
-    let end = member.range.end;
-    Some(match object.members().take_while(|(held, _)| *held != key).last() {
-        Some((_, before)) => before.range.end..end,
-        None => object.range.start + 1..end + usize::from(text[end..].starts_with(',')),
+    let Range { start, end } = object.members().find(|(held, _)| *held == key)?.1.outer;
+    let lead = text[..start].trim_end();
+    let before = object.members().take_while(|(held, _)| *held != key).last();
+    Some(match before.map(|(_, before)| before.outer.end) {
+        Some(before) if text[before..start].trim() == "," => before..end,
+        _ => {
+            let start = if lead.len() == object.range.start + 1 { lead.len() } else { start };
+            let comma = text[end..].trim_start().strip_prefix(',');
+            start..comma.map_or(end, |rest| text.len() - rest.len())
+        }
     })
 }

@@ -10,10 +10,10 @@ pub use members::{can_add, with_members};
 use serde_json::Value;
 
 use super::foreign::{self, Spec};
-use super::{Dialect, Found, Place, Problem, Reading, Slot};
+use super::{Dialect, FUNCTION, Found, Place, Problem, Reading, Slot};
 use crate::model::KnobSource;
 use crate::page::marked::{self, Marked};
-use crate::page::script::Node;
+use crate::page::script::{self, Node, Unreadable};
 use crate::page::{Block, Page, Source, has_word};
 
 pub(super) const DIALECT: Dialect = Dialect { read, slots };
@@ -67,14 +67,26 @@ fn slots(source: &Arc<Source>) -> Vec<Slot> {
 }
 
 fn objects_in(source: &Arc<Source>) -> Vec<Node> {
-    let marked = source.blocks().flat_map(|block| marked::objects(&block, MARKER).unwrap_or_default());
+    let marked = source.blocks().flat_map(|block| marked_in(&block).unwrap_or_default());
     marked.filter_map(|marked| marked.object).collect()
+}
+
+/// Markers inside a `dc_set_props` call are passed over: those entries are knobs already, and slots must not overlap.
+fn marked_in(block: &Block) -> Result<Vec<Marked>, Unreadable> {
+    let mut marked = marked::objects(block, MARKER)?;
+    if !marked.is_empty() {
+        let calls = script::uses(block, FUNCTION)?.calls;
+        let arguments: Vec<_> = calls.into_iter().filter_map(|call| call.argument).collect();
+        let is_declared = |object: &Node| arguments.iter().any(|it| it.range.contains(&object.range.start));
+        marked.retain(|it| !it.object.as_ref().is_some_and(is_declared));
+    }
+    Ok(marked)
 }
 
 fn find_blocks<'a>(page: &'a Page, reading: &mut Reading) -> Vec<Values<'a>> {
     let mut all = Vec::new();
     for block in &page.blocks {
-        let found = marked::objects(block, MARKER).unwrap_or_else(|cause| {
+        let found = marked_in(block).unwrap_or_else(|cause| {
             reading.problems.push(Problem::unreadable(block, cause));
             Vec::new()
         });
@@ -97,15 +109,12 @@ impl Values<'_> {
     fn read_member(&self, page: &Page, key: &str, node: &Node, spec: &Spec, reading: &mut Reading) {
         let place = Place::new(self.block, node.range.clone());
         let Some(held) = node.to_json() else {
-            if place.text() != "null" {
-                reading.problems.push(Problem {
-                    knob: Some(key.to_owned()),
-                    text: format!("“{key}” in the EDITMODE block is not a plain value."),
-                    fix: "Write it as a number, a string, true, false or a list of those.",
-                    place: Some(place),
-                });
-            }
-            return;
+            return reading.problems.push(Problem {
+                knob: Some(key.to_owned()),
+                text: format!("“{key}” in the EDITMODE block is not a plain value."),
+                fix: "Write it as a number, a string, true, false or a list of those.",
+                place: Some(place),
+            });
         };
         // A saved page may hold its compiled code beside its source. Both copies are saved, to stay in step.
         let is_same = |found: &&mut Found| {

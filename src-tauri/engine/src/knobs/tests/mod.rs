@@ -1,4 +1,5 @@
 mod other_tools;
+mod other_tools_at_random;
 mod reading;
 mod saving;
 mod tokens;

@@ -1,22 +1,19 @@
 //! EDITMODE blocks and Design Components.
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::saving::{awkward_text, pieces};
 use super::*;
 use crate::model::{Control, KnobSource};
 
-fn block(members: &str) -> String {
+pub fn block(members: &str) -> String {
     format!("const LOOK = /*EDITMODE-BEGIN*/{{{members}}}/*EDITMODE-END*/;")
 }
 
-fn script(code: &str) -> String {
+pub fn script(code: &str) -> String {
     format!("<script type=\"text/babel\">\n{code}\n</script>")
 }
 
-fn component(props: &Value, quote: char) -> String {
+pub fn component(props: &Value, quote: char) -> String {
     let json = props.to_string().replace('&', "&amp;");
     let json = if quote == '"' { json.replace('"', "&quot;") } else { json.replace('\'', "&#39;") };
     format!(
@@ -84,7 +81,7 @@ fn a_block_is_found_however_it_is_written_and_an_example_is_not() {
     assert_eq!(messages(&empty), ["index.html, line 2: An EDITMODE block holds no object."]);
 }
 
-const PANEL: &str = r##"const FACES = [{ value: "a", label: "Serif" }, { value: "b", label: "Sans" }];
+pub const PANEL: &str = r##"const FACES = [{ value: "a", label: "Serif" }, { value: "b", label: "Sans" }];
     const Panel = () => <TweaksPanel>
       <TweakSection label="Size &amp; space" />
       <TweakSlider label="Gutter" min={4} max={40} unit="px" value={v.gap} onChange={n => put("gap", n)} />
@@ -102,7 +99,7 @@ const PANEL: &str = r##"const FACES = [{ value: "a", label: "Serif" }, { value: 
       <input type="range" min="1" max="9" step="2" value={v.rings} onChange={e => put("rings", +e.target.value)} />
     </TweaksPanel>;"##;
 
-const MEMBERS: &str = r##"
+pub const MEMBERS: &str = r##"
   "rings": 3, "inks": ["#111", "#222"], "mood": "calm", "face": "c", "cols": 2, "zoom": 1, "fade": 120, "gap": 12
 "##;
 
@@ -145,8 +142,34 @@ fn a_save_keeps_the_json_type_and_adds_a_missing_key() {
     check("inks", r##"["#333","#444"]"##, r##"["#111", "#222"]"##, r##"["#333", "#444"]"##);
     let tinted = script(&block("ink: 'rgba(1, 2, 3, 0.5)'"));
     assert_eq!(set(&tinted, "ink", "#0a141e80").unwrap(), tinted.replace("1, 2, 3", "10, 20, 30"));
+    assert_eq!(set(&script(&block("ink: '#123'")), "ink", "red").unwrap(), script(&block("ink: '#ff0000'")));
     check("mood", "12", r#""calm""#, r#""12""#);
     check("grain", "off", r#""gap": 12"#, "\"gap\": 12,\n  \"grain\": false");
+}
+
+#[test]
+fn an_added_key_goes_in_and_out_without_harm_to_its_neighbours() {
+    let with_grain = |members: &str, text: &str| {
+        let values = [("editmode grain #1".to_owned(), text.as_bytes())].into();
+        String::from_utf8(with_members(&path("a.ts"), block(members).as_bytes(), &values)).unwrap()
+    };
+    for (without, with) in [
+        ("", r#""grain": 1"#),
+        ("gap: (12)", r#"gap: (12),"grain": 1"#),
+        (" gap: 12 as number, ", r#" gap: 12 as number, "grain": 1, "#),
+    ] {
+        assert_eq!([with_grain(without, "1"), with_grain(with, "")], [block(with), block(without)]);
+    }
+    assert_eq!(with_grain("gap: 12, // Mine.\ngrain: 1, ...more", ""), block("gap: 12, // Mine.\n ...more"));
+}
+
+#[test]
+fn markers_around_declared_knobs_give_no_second_set() {
+    let html = format!("<script>dc_set_props(/*EDITMODE-BEGIN*/{{ {AIR} }}/*EDITMODE-END*/)</script>");
+    assert_eq!(names(&read_html(&html)), ["air"]);
+    let saved = set(&html, "air", "2").unwrap();
+    let page = Page::read(&site(&[("index.html", &saved)]), &path("index.html")).unwrap();
+    assert!(only_values_differ(&page, html.as_bytes()));
 }
 
 #[test]
@@ -164,7 +187,7 @@ fn copies_in_one_file_are_saved_together_and_blocks_in_two_files_apart() {
     );
 }
 
-fn props() -> Value {
+pub fn props() -> Value {
     json!({
         "$preview": { "width": 900 },
         "showNotes": { "editor": "boolean", "default": true, "section": "Display" },
@@ -198,6 +221,7 @@ fn a_components_props_are_knobs() {
     let bundled = Value::from(component(&props(), '"')).to_string().replace("</", "<\\/");
     let bundle = format!("<script type=\"__bundler/template\">{bundled}</script>");
     assert_eq!(summary(&read_html(&bundle)), expected);
+    assert_eq!(summary(&read_html(&bundle.replace("</script>", "</SCRIPT>"))), expected);
     assert!(set(&bundle, "rows", "5").unwrap_err().message.contains("standalone export"));
 
     let broken = read_html("<script data-dc-script data-props='{gap: 1}'></script>");
@@ -214,6 +238,7 @@ fn a_wrong_value_is_refused_with_the_allowed_ones() {
         (&panel, "zoom", "NaN", "a number"),
         (&panel, "cols", "4", "one of “2”, “3”"),
         (&list, "stops", "3", "JSON such as “[1,2]”"),
+        (&list, "stops", "[[[[1]]]]", "JSON that nests at most 3 deep"),
         (&component, "rows", "1.5", "a whole number from 1 to 9"),
         (&component, "mood", "loud", "one of “calm”, “R&B”"),
         (&component, "showNotes", "maybe", "true or false"),
@@ -230,95 +255,4 @@ fn line_endings_a_bom_and_upper_case_tags_change_nothing() {
         let untidy = format!("\u{feff}{}", upper.replace("data-", "DATA-").replace('\n', "\r\n"));
         assert_eq!(summary(&read_html(&untidy)), summary(&read_html(&clean)));
     }
-}
-
-/// A page whose one knob, `k`, holds `old`: the text before that value, the value, and the text after it.
-fn pages_around(old: Value) -> impl Strategy<Value = [String; 3]> {
-    let editor = if old.is_string() { "text" } else { "float" };
-    let props = json!({ "k": { "label": "<é> & 'it'", "editor": editor, "default": old } });
-    let written = old.to_string();
-    let pages = vec![
-        (script(&block(&format!("\n\"k\": {written},\n"))), written.clone()),
-        (script(&block(&format!("k: {}", written.replace('"', "'")))), written.replace('"', "'")),
-        (component(&props, '"'), written.replace('"', "&quot;")),
-        (component(&props, '\''), written),
-    ];
-    (prop::sample::select(pages), prop::sample::select(&["\n", "\r\n"][..])).prop_map(
-        |((page, old), ending)| {
-            let page = format!("\u{feff}{page}<p>End</p>").replace('\n', ending);
-            let (before, after) = page.split_once(&old).unwrap();
-            [before, &old, after].map(String::from)
-        },
-    )
-}
-
-/// Returns what was written in the old value's place.
-fn check_round_trip(page: &[String; 3], value: &KnobValue) -> String {
-    let saved = save(&site(&[("index.html", &page.concat())]), "index.html", "k", value).unwrap();
-    let reading = read_at(&saved, "index.html");
-    assert_eq!((names(&reading), &reading.knobs[0].knob.value), (vec!["k"], value));
-    let html = std::str::from_utf8(&saved[&path("index.html")]).unwrap();
-    html.strip_prefix(&page[0]).and_then(|rest| rest.strip_suffix(&page[2])).unwrap().to_owned()
-}
-
-fn almost_a_page() -> impl Strategy<Value = String> {
-    #[rustfmt::skip]
-    const PIECES: &[&str] = &[
-        "<script type=text/babel>", "</script>", "<script data-dc-script data-props=", "<script type=__bundler/template>",
-        "/*EDITMODE-BEGIN*/", "/*EDITMODE-END*/", "/*TWEAK-SCHEMA-BEGIN*/", "x=/*EDITMODE-BEGIN*/{", "dc_set_props({", "})", AIR,
-        r#"'{"k":{"editor":"int","default":"#, "}}'>", "k:", "k:{kind:'number',min:1e308}", "1e999", "-1e308", "1", "[", "]", "{", "}",
-        "<TweakSlider value={v.k} onChange={n=>f('k',n)} ", "max={-1}", "/>", "&quot;", "&#x", "&amp", "\"", "'", ",", ";", "=", "é", "\r\n",
-    ];
-    pieces(PIECES, 24)
-}
-
-/// Pieces alone seldom make a whole script, so most cases are a sound page with a stretch replaced.
-fn damaged_page() -> impl Strategy<Value = String> {
-    let declared = page_with(&format!("{AIR}, b: {{ type: 'text', value: 'é' }}"), ":root { --air: 1 }");
-    let pages = vec![script(&format!("{}{PANEL}", block(MEMBERS))), component(&props(), '"'), declared];
-    let damage = prop_oneof![Just(String::new()), awkward_text(), almost_a_page()];
-    (prop::sample::select(pages), any::<prop::sample::Index>(), 0..12_usize, damage).prop_map(
-        |(page, at, length, damage)| {
-            let start = page.floor_char_boundary(at.index(page.len()));
-            [&page[..start], &damage, &page[page.floor_char_boundary(start + length)..]].concat()
-        },
-    )
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_text_stays_text(page in pages_around("old".into()), typed in awkward_text(), entity in "(&quot;|&#39|&amp=)?") {
-        let written = check_round_trip(&page, &text(&(typed + &entity)));
-        prop_assert!(!written.contains(['<', '\n', '\r']) && !written.contains("*/"));
-    }
-
-    #[test]
-    fn any_number_reads_back(page in pages_around(777.into()), number in prop_oneof![-1e9..1e9, -1e-9..1e-9]) {
-        check_round_trip(&page, &KnobValue::Number(number));
-    }
-
-    #[test]
-    fn any_file_is_read_and_its_knobs_take_their_own_values(code in prop_oneof![almost_a_page(), damaged_page()]) {
-        for name in ["a.html", "a.jsx", "a.ts"] {
-            let reading = read_at(&site(&[(name, &code)]), name);
-            messages(&reading);
-            for found in reading.knobs.iter().filter(|found| found.knob.unsavable.is_none()) {
-                prop_assert!(found.writes(&found.knob.value).is_ok(), "{}", found.knob.name);
-            }
-            let slots = slots(&path(name), code.as_bytes());
-            prop_assert!(slots.is_sorted_by(|a, b| a.range.end <= b.range.start));
-        }
-    }
-}
-
-#[test]
-fn endless_type_arguments_are_refused_at_once() {
-    for opening in ["a<", "a < ", "a<()=>", "a<{;},"] {
-        let code = format!("dc_set_props({{}}); {}", opening.repeat(20_000));
-        assert!(messages(&read_at(&site(&[("a.ts", &code)]), "a.ts"))[0].contains("too large"), "{opening}");
-    }
-    let comparisons = format!("dc_set_props({{ {AIR} }});{}", "if (a < b) c = a < b;".repeat(2_000));
-    assert_eq!(names(&read_at(&site(&[("a.ts", &comparisons)]), "a.ts")), ["air"]);
 }
