@@ -256,3 +256,10 @@ fn line_endings_a_bom_and_upper_case_tags_change_nothing() {
         assert_eq!(summary(&read_html(&untidy)), summary(&read_html(&clean)));
     }
 }
+
+#[test]
+fn a_root_property_is_named_as_the_page_expects() {
+    let html = script(&format!("{} 'var(--ocd-tweak-hero-font-size)'", block("'hero.fontSize': 1, gap: 2")));
+    let properties = read_html(&html).knobs.into_iter().map(|found| found.knob.foreign.unwrap().property);
+    assert_eq!(properties.collect::<Vec<_>>(), [Some("--ocd-tweak-hero-font-size".to_owned()), None]);
+}
