@@ -57,7 +57,8 @@ fn each_setting_is_saved_as_it_is_changed_and_nonsense_is_not() {
     window.click("button", "Settings");
     window.click("radio", "Claude Code");
     window.click("switch", "Claude Code: Prefer an API key");
-    let typed = [("Timeout", "1.5"), ("Jobs at once", "2"), ("Jobs at once", "0"), ("History limit", "0,5")];
+    let typed =
+        [("Tweak timeout", "1.5"), ("Jobs at once", "2"), ("Jobs at once", "0"), ("History limit", "0,5")];
     for (name, text) in typed {
         window.fill(name, text);
         window.press(&[key::ENTER]);

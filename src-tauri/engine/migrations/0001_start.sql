@@ -19,7 +19,9 @@ CREATE TABLE runs (
   seq INTEGER PRIMARY KEY AUTOINCREMENT,
   id TEXT NOT NULL UNIQUE,
   project TEXT NOT NULL,
-  lane TEXT NOT NULL,
+  -- For a chat turn: its conversation, and the runner's own name for that.
+  chat TEXT,
+  session TEXT,
   status TEXT NOT NULL,
   runner TEXT,
   model TEXT,
@@ -40,6 +42,7 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_project ON runs (project, seq);
 CREATE INDEX runs_by_status ON runs (status, seq);
+CREATE INDEX runs_by_chat ON runs (chat, seq) WHERE chat NOT NULL;
 CREATE INDEX runs_by_revision ON runs (revision);
 
 CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN
@@ -66,6 +69,14 @@ CREATE TABLE run_steps (
   PRIMARY KEY (run, position)
 ) STRICT;
 CREATE INDEX steps_by_revision ON run_steps (run, revision);
+
+-- The pictures of chat messages. A run's spec names them.
+CREATE TABLE images (
+  id TEXT PRIMARY KEY,
+  at INTEGER NOT NULL,
+  media_type TEXT NOT NULL,
+  bytes BLOB NOT NULL
+) STRICT;
 
 CREATE TABLE drafts (
   project TEXT NOT NULL,

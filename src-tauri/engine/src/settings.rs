@@ -1,12 +1,13 @@
 //! The settings file: TOML that people may edit by hand.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, TableLike};
 use ts_rs::TS;
 
-use crate::model::{Error, ErrorCode, IoContext, Result, Runner};
+use crate::model::{Error, ErrorCode, IoContext, Kind, Result, Runner};
 use crate::os;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -15,6 +16,7 @@ pub struct Settings {
     /// `None` means the first one that is ready.
     pub runner: Option<Runner>,
     pub tweak_timeout_seconds: u64,
+    pub chat_timeout_seconds: u64,
     /// How many jobs may run at once, over all projects.
     pub parallel_jobs: u32,
     /// Merge a conflict without asking, where the merge is clean and still validates.
@@ -39,6 +41,7 @@ impl Default for Settings {
         Self {
             runner: None,
             tweak_timeout_seconds: 600,
+            chat_timeout_seconds: 1800,
             parallel_jobs: 3,
             merge_when_clean: false,
             store_limit_mb: 1024,
@@ -68,6 +71,13 @@ impl Settings {
             .and_then(|()| std::fs::write(&draft, document.to_string()))
             .and_then(|()| std::fs::rename(&draft, &real))
             .or_cannot("write", file.display())
+    }
+
+    pub fn timeout(&self, kind: Kind) -> Duration {
+        Duration::from_secs(match kind {
+            Kind::Tweak | Kind::Bake => self.tweak_timeout_seconds,
+            Kind::Chat => self.chat_timeout_seconds,
+        })
     }
 
     /// In bytes.

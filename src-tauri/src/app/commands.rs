@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fettle_engine::Settings;
 use fettle_engine::model::*;
-use tauri::ipc::{Channel, Invoke};
+use tauri::ipc::{Channel, Invoke, InvokeBody, Request, Response};
 use tauri::{State, WebviewWindow};
 
 use crate::dialogs;
@@ -37,6 +37,11 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         tweak,
         instant_ideas,
         bake,
+        chat,
+        chats,
+        chat_turns,
+        add_image,
+        image,
         runs,
         run_diff,
         steps,
@@ -176,6 +181,41 @@ async fn instant_ideas(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
 #[tauri::command]
 async fn bake(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
     app.engine.queue(&app.window.project()?, RunSpec::bake(page)).await
+}
+
+#[tauri::command]
+async fn chat(
+    app: App<'_>,
+    chat: Option<ChatId>,
+    message: String,
+    images: Vec<ImageId>,
+    page: Option<ProjectPath>,
+) -> Result<RunRecord> {
+    app.engine.queue(&app.window.project()?, RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
+}
+
+#[tauri::command]
+async fn chats(app: App<'_>) -> Result<Vec<Chat>> {
+    app.engine.chats(&app.window.project()?).await
+}
+
+#[tauri::command]
+async fn chat_turns(app: App<'_>, chat: ChatId) -> Result<Vec<RunRecord>> {
+    app.engine.chat_turns(&app.window.project()?, &chat).await
+}
+
+/// The request's body is the picture itself.
+#[tauri::command]
+async fn add_image(app: App<'_>, request: Request<'_>) -> Result<ImageId> {
+    let InvokeBody::Raw(bytes) = request.body() else {
+        return Err(Error::internal("the picture has no bytes"));
+    };
+    app.engine.add_image("That file", bytes.clone()).await
+}
+
+#[tauri::command]
+async fn image(app: App<'_>, id: ImageId) -> Result<Response> {
+    Ok(Response::new(app.engine.image(&id).await?.bytes))
 }
 
 #[tauri::command]

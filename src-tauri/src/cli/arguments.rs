@@ -68,6 +68,20 @@ Examples:
         #[command(flatten)]
         options: JobOptions,
     },
+    /// Ask an agent about the project, or to change it; it remembers the conversation
+    #[command(after_help = "\
+Examples:
+  fettle chat \"why does the header jump on phones?\" --wait
+  fettle chat \"make the footer look like this\" --image footer.png
+  fettle chat --new \"build a page for a pottery studio\"")]
+    Chat {
+        #[command(flatten)]
+        message: Message,
+        #[command(flatten)]
+        page: PageOption,
+        #[command(flatten)]
+        options: JobOptions,
+    },
     /// List jobs, look into one, or decide what becomes of it
     #[command(after_help = "\
 Examples:
@@ -222,6 +236,18 @@ pub struct PageOption {
     /// The page, relative to the project [default: index.html, or the only page]
     #[arg(long, global = true, value_name = "FILE")]
     pub page: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Message {
+    /// What you want to know or to have changed
+    pub message: String,
+    /// Start a new chat [default: carry on with the latest]
+    #[arg(long)]
+    pub new: bool,
+    /// A picture to send along; may be given several times
+    #[arg(long = "image", value_name = "FILE")]
+    pub images: Vec<PathBuf>,
 }
 
 /// What every command that queues a job takes.

@@ -63,7 +63,7 @@ fn no_runner_outlives_a_killed_worker(runner: Runner) {
     let (before, id) = (bed.snapshot(), bed.start_tweak());
     wait_for_sleep(&bed);
 
-    bed.processes().iter().filter(|process| process.is_fettle()).for_each(|worker| kill(worker.id));
+    super::kill_worker(&bed);
 
     wait_until("every process to end", || bed.processes().is_empty());
     assert_eq!(bed.finished(&id)["error"]["code"], "interrupted");

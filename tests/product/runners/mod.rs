@@ -3,13 +3,14 @@
 mod accounts;
 mod baking;
 mod builtin;
+mod chat;
 mod confinement;
 mod endings;
 mod failures;
 mod results;
 mod transcripts;
 
-use fettle_tests::Bed;
+use fettle_tests::{Bed, kill};
 use serde_json::Value;
 
 #[track_caller]
@@ -51,4 +52,8 @@ fn told(bed: &Bed) -> String {
 
 fn id_of(job: &Value) -> &str {
     job["id"].as_str().unwrap()
+}
+
+fn kill_worker(bed: &Bed) {
+    bed.processes().iter().filter(|process| process.is_fettle()).for_each(|worker| kill(worker.id));
 }

@@ -72,7 +72,7 @@ impl Model {
         format!("http://127.0.0.1:{}", self.port)
     }
 
-    /// Queues a script for one conversation. Conversations take them in the order in which they begin.
+    /// Queues a script for one run. Runs take them in the order in which they begin.
     pub fn play(&self, script: Script) {
         self.stage.lock().unwrap().queued.push_back(script);
     }
@@ -113,9 +113,13 @@ impl Stage {
         self.requests.push(request);
 
         let next = || self.queued.pop_front().unwrap_or_else(|| self.usual.clone());
-        let script = self.conversations.entry(conversation).or_insert_with(next);
+        let script = self.conversations.entry(conversation.clone()).or_insert_with(next);
         script.0.retain(|action| !(is_claude && matches!(action, Action::Use(Tool::WaitForHelper))));
         let reply = script.next_reply();
+        // The next turn of a chat takes a script of its own.
+        if matches!(reply.last(), Some(Action::Say(_) | Action::Hold(_))) {
+            self.conversations.remove(&conversation);
+        }
         if let Some(Action::Use(Tool::Spawn { script, .. })) = reply.last() {
             self.conversations.insert(brief(number), script.clone());
             self.spawns.push(number);

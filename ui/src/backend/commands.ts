@@ -3,9 +3,12 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type {
   ApiError,
+  Chat,
+  ChatId,
   Entry,
   EntryId,
   FileDiff,
+  ImageId,
   KnobValue,
   Notice,
   OpenProject,
@@ -65,6 +68,14 @@ export const backend = {
   cancel: (id: RunId) => invoke<RunRecord>("cancel", { id }),
   retry: (id: RunId) => invoke<RunRecord>("retry", { id }),
   resolve: (id: RunId, resolution: Resolution) => invoke<RunRecord>("resolve", { id, resolution }),
+
+  /** With no `chat`, it starts a new one. */
+  chat: (chat: ChatId | null, message: string, images: ImageId[], page: ProjectPath | null) =>
+    invoke<RunRecord>("chat", { chat, message, images, page }),
+  chats: () => invoke<Chat[]>("chats"),
+  chatTurns: (chat: ChatId) => invoke<RunRecord[]>("chat_turns", { chat }),
+  addImage: (bytes: ArrayBuffer) => invoke<ImageId>("add_image", bytes),
+  image: (id: ImageId) => invoke<ArrayBuffer>("image", { id }),
 
   history: (limit: number) => invoke<Entry[]>("history", { limit }),
   entryDiff: (id: EntryId) => invoke<FileDiff[]>("entry_diff", { id }),

@@ -18,6 +18,21 @@ export type ChangeKind = "modified" | "created" | "deleted";
 export type ChangedFile = { path: ProjectPath, kind: ChangeKind, };
 
 /**
+ * A conversation: the `chat` runs that share its id.
+ */
+export type Chat = { id: ChatId, 
+/**
+ * That of its first turn.
+ */
+title: string, turns: number, 
+/**
+ * When its last message was sent.
+ */
+at: number, };
+
+export type ChatId = string;
+
+/**
  * The one declaration of a custom property that a knob drives.
  */
 export type CssBinding = { 
@@ -134,10 +149,12 @@ export type Hunk = {
  */
 old_start: number, new_start: number, lines: Array<DiffLine>, };
 
+export type ImageId = string;
+
 /**
  * What a run is for: a prompt plus a validator.
  */
-export type Kind = "tweak" | "bake";
+export type Kind = "tweak" | "bake" | "chat";
 
 /**
  * A control that a page offers.
@@ -286,7 +303,11 @@ runner: Runner | null, model: string | null, title: string | null, guidance: str
 /**
  * What the person asked for. A tweak without one is Ideas.
  */
-request: string | null, };
+request: string | null, 
+/**
+ * The conversation that a chat turn belongs to.
+ */
+chat: ChatId | null, images: Array<ImageId>, };
 
 export type Runner = "claude" | "codex" | "builtin";
 
@@ -321,7 +342,7 @@ export type Settings = {
 /**
  * `None` means the first one that is ready.
  */
-runner: Runner | null, tweak_timeout_seconds: number, 
+runner: Runner | null, tweak_timeout_seconds: number, chat_timeout_seconds: number, 
 /**
  * How many jobs may run at once, over all projects.
  */
@@ -344,7 +365,7 @@ store: number, store_limit: number,
  */
 shadows: number, };
 
-export type Status = "queued" | "preparing" | "running" | "validating" | "conflict" | "review" | "applying" | "applied" | "undone" | "failed" | "cancelled";
+export type Status = "queued" | "preparing" | "running" | "validating" | "done" | "waiting" | "conflict" | "review" | "applying" | "applied" | "undone" | "failed" | "cancelled";
 
 /**
  * One row of a run's transcript. It keeps its `index` while its body changes.

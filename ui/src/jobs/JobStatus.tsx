@@ -13,6 +13,7 @@ const ICONS: Partial<Record<Status, ReactElement>> = {
   conflict: <GitMerge data-tone="warning" />,
   review: <Eye data-tone="warning" />,
   applied: <CircleCheck data-tone="success" />,
+  done: <CircleCheck className="quiet" />,
   undone: <Undo2 className="quiet" />,
   failed: <CircleAlert data-tone="danger" />,
   cancelled: <Ban className="quiet" />,

@@ -18,6 +18,8 @@ const STAGES: Record<Status, string> = {
   preparing: "Preparing",
   running: "Working",
   validating: "Checking",
+  done: "Done",
+  waiting: "Waiting for chat",
   conflict: "Conflict",
   review: "Needs review",
   applying: "Applying",
@@ -27,7 +29,7 @@ const STAGES: Record<Status, string> = {
   cancelled: "Cancelled",
 };
 
-const ACTIVE: Status[] = ["queued", "preparing", "running", "validating", "applying"];
+const ACTIVE: Status[] = ["queued", "preparing", "running", "validating", "waiting", "applying"];
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 

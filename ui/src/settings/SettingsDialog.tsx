@@ -84,12 +84,20 @@ function SettingsForm({ stored }: { stored: Settings }) {
       <section className="settings-section" aria-label="Jobs">
         <h3 className="overline">Jobs</h3>
         <NumberSetting
-          label="Timeout"
+          label="Tweak timeout"
           note="A tweak that takes longer is stopped."
           unit="min"
           scale={60}
           value={settings.tweak_timeout_seconds}
           onChange={(seconds) => change({ tweak_timeout_seconds: seconds })}
+        />
+        <NumberSetting
+          label="Chat timeout"
+          note="A chat turn that takes longer is stopped."
+          unit="min"
+          scale={60}
+          value={settings.chat_timeout_seconds}
+          onChange={(seconds) => change({ chat_timeout_seconds: seconds })}
         />
         <NumberSetting
           label="Jobs at once"

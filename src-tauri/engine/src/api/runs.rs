@@ -29,8 +29,13 @@ impl Engine {
         if let (Kind::Bake, Some(page)) = (spec.kind, &spec.page) {
             self.refuse_unsaved(project, page).await?;
         }
+        if spec.kind == Kind::Chat {
+            super::chat::check_message(&spec)?;
+        }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
-        store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await
+        let run = store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await?;
+        self.explain_pause(project, &run).await?;
+        Ok(run)
     }
 
     /// A bake keeps the saved look and takes the knobs away, so it would lose their drafts.

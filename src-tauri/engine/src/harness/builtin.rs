@@ -31,6 +31,10 @@ pub fn was_chosen() -> Error {
         .with_fix("Choose Claude Code or Codex in Settings, or set one up with `fettle setup`.")
 }
 
+pub fn needs_an_agent(task: &str, no_agent: &Error) -> Error {
+    Error { message: format!("{task} needs an agent. {}", no_agent.message), ..no_agent.clone() }
+}
+
 pub fn status() -> RunnerStatus {
     RunnerStatus {
         runner: Runner::Builtin,
@@ -53,21 +57,18 @@ fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Ev
     let mut events = Vec::new();
     if let Some(no_agent) = no_agent {
         let task = match spec.kind {
-            Kind::Tweak => spec.request.is_some().then_some("A described tweak"),
+            Kind::Tweak | Kind::Chat => spec.request.is_some().then_some("A described tweak"),
             Kind::Bake => (!instant::leftovers(&instant::after_bake(&files, page)?).is_empty())
                 .then_some("Baking a knob that a script drives"),
         };
         if let Some(task) = task {
-            return Err(Error {
-                message: format!("{task} needs an agent. {}", no_agent.message),
-                ..no_agent
-            });
+            return Err(needs_an_agent(task, &no_agent));
         }
         let ignored = spec.guidance.as_ref().map(|_| "Guidance is for an agent, so it was not followed.");
         events.extend(ignored.map(|text| Event::Status { status: None, text: text.to_owned() }));
     }
     let Outcome { files: edited, report } = match spec.kind {
-        Kind::Tweak => instant::ideas(site)?,
+        Kind::Tweak | Kind::Chat => instant::ideas(site)?,
         Kind::Bake => instant::bake(site)?,
     };
     if edited.is_empty() {

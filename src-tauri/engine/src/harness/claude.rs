@@ -1,16 +1,14 @@
 //! Starting Claude Code, confined to a shadow.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::claude_events::ClaudeTurn;
-use super::guidance::with_guidance;
+
 use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
-use super::{Agent, failure};
-use crate::model::{Prompt, Result, Runner};
+use super::{Agent, Opening, Session, failure};
+use crate::model::{Result, Runner};
 use crate::{RunnerSettings, os};
 
 pub(super) const API_KEY: &str = "ANTHROPIC_API_KEY";
@@ -67,20 +65,25 @@ pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Resul
     Ok(Agent { start, runner: Runner::Claude, model, program, config, account: account?, shell_obstacle })
 }
 
-fn start(agent: &Agent, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
+fn start(agent: &Agent, mut opening: Opening) -> (Command, Box<dyn Protocol>) {
     let tools = if agent.shell_obstacle.is_none() { &format!("{FILE_TOOLS},Bash") } else { FILE_TOOLS };
     let mut command = agent.program.command();
     command
         .args(["--print", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"])
-        .args(["--include-partial-messages", "--no-session-persistence"])
+        .arg("--include-partial-messages")
+        .args(match &opening.session {
+            Session::Passing => Some("--no-session-persistence".to_owned()),
+            Session::New => None,
+            Session::Resumed { id, .. } => Some(format!("--resume={id}")),
+        })
         .args(["--permission-mode", "acceptEdits", "--permission-prompts", "none"])
         .args(["--restricted", "--strict-mcp-config", "--tools", tools])
         .args(["--settings", &agent.config.to_string()])
         .args(agent.model.as_ref().map(|model| format!("--model={model}")))
         // Helpers in the background would outlast the turn's result.
         .env("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
-    let prompt = Prompt { system: prompt.system.clone(), user: with_guidance(&prompt.user, folder, &[]) };
-    (command, Box::new(ClaudeTurn::new(prompt)))
+    opening.add_guidance(&[]);
+    (command, Box::new(ClaudeTurn::new(opening)))
 }
 
 /// Claude Code prefers an inherited key to a signed-in account, so the key is withheld unless it is to pay.

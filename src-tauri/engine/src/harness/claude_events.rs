@@ -4,15 +4,18 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::failure;
 use super::protocol::{Lenient, Protocol, marked_hunk, whole_file};
-use crate::model::{Event, Hunk, LineKind, Prompt, Runner, ToolKind, Usage};
+use super::{Opening, failure};
+use crate::model::{Event, Hunk, LineKind, Runner, ToolKind, Usage};
 
 /// A longer wait than this is a limit that will not lift while anyone watches.
 const LONGEST_RETRY_DELAY_MS: f64 = 65_000.0;
 
 pub struct ClaudeTurn {
-    prompt: Prompt,
+    system: String,
+    /// The blocks of the message.
+    content: Value,
+    spent: Usage,
     /// The id of the message that is being streamed. Helpers' messages arrive whole.
     streaming: String,
     /// The tool uses that started helpers. A helper is known by that id.
@@ -21,10 +24,10 @@ pub struct ClaudeTurn {
 
 impl Protocol for ClaudeTurn {
     fn opening(&mut self) -> Vec<Value> {
-        let request = json!({ "subtype": "initialize", "appendSystemPrompt": self.prompt.system });
+        let request = json!({ "subtype": "initialize", "appendSystemPrompt": self.system });
         vec![
             json!({ "type": "control_request", "request_id": "initialize", "request": request }),
-            json!({ "type": "user", "message": { "role": "user", "content": self.prompt.user } }),
+            json!({ "type": "user", "message": { "role": "user", "content": self.content.take() } }),
         ]
     }
 
@@ -49,15 +52,22 @@ impl Protocol for ClaudeTurn {
                     message["content"].items().iter().filter(|block| block["type"] == "tool_result");
                 results.map(|block| self.tool_result(block, &line["tool_use_result"])).collect()
             }
-            ("result", _) => result(line),
+            ("result", _) => result(line, &self.spent),
             _ => Vec::new(),
         }
     }
 }
 
 impl ClaudeTurn {
-    pub fn new(prompt: Prompt) -> Self {
-        Self { prompt, streaming: String::new(), helpers: HashSet::new() }
+    pub fn new(Opening { prompt, images, session, .. }: Opening) -> Self {
+        let images = images.iter().map(|image| {
+            let source = json!({ "type": "base64", "media_type": image.media_type, "data": image.base64() });
+            json!({ "type": "image", "source": source })
+        });
+        let content = images.chain([json!({ "type": "text", "text": prompt.user })]).collect();
+        // Of a turn's figures, only the cost is the whole session's.
+        let spent = Usage { cost_usd: session.spent().cost_usd, ..Usage::default() };
+        Self { system: prompt.system, content, spent, streaming: String::new(), helpers: HashSet::new() }
     }
 
     fn stream_event(&mut self, agent: Option<String>, event: &Value) -> Option<Event> {
@@ -136,7 +146,7 @@ fn retry(line: &Value) -> Event {
     Event::Error { error, retrying: true }
 }
 
-fn result(line: &Value) -> Vec<Event> {
+fn result(line: &Value, spent: &Usage) -> Vec<Event> {
     let mut models = line["modelUsage"].as_object().into_iter().flatten();
     let usage = Usage {
         input_tokens: input_tokens(&line["usage"]),
@@ -150,7 +160,7 @@ fn result(line: &Value) -> Vec<Event> {
         let words = line["result"].as_str().unwrap_or(line["errors"][0].text());
         failure::explain(Runner::Claude, line["api_error_status"].as_u64(), words)
     });
-    vec![Event::ContextUsage { usage }, Event::Done { error }]
+    vec![Event::ContextUsage { usage: usage.beyond(spent) }, Event::Done { error }]
 }
 
 fn input_tokens(usage: &Value) -> Option<u64> {

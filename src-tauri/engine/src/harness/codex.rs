@@ -1,17 +1,15 @@
 //! Starting Codex's app-server, confined to a shadow.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::codex_events::CodexTurn;
-use super::guidance::with_guidance;
+
 use super::program::{Program, own_folder, read_own_settings, variable};
 use super::protocol::{Lenient, Protocol};
-use super::{Agent, failure};
+use super::{Agent, Opening, Session, failure};
 use crate::RunnerSettings;
-use crate::model::{Prompt, Result, Runner};
+use crate::model::{Result, Runner};
 
 pub(super) const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
 
@@ -43,22 +41,29 @@ pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Ag
     Ok(Agent { start, runner: Runner::Codex, model, program, config, account, shell_obstacle: None })
 }
 
-fn start(agent: &Agent, folder: &Path, prompt: &Prompt) -> (Command, Box<dyn Protocol>) {
+fn start(agent: &Agent, mut opening: Opening) -> (Command, Box<dyn Protocol>) {
     let mut command = agent.program.command();
     command.arg("app-server");
     for feature in DISABLED_FEATURES {
         // Unlike `--disable`, this form is accepted by a release that does not know the feature.
         command.args(["--config", &format!("features.{feature}=false")]);
     }
-    // Naming a `cwd` here would make Codex trust the folder and run the project's MCP commands.
-    let thread = json!({
+    let mut thread = json!({
         "approvalPolicy": "never",
-        "ephemeral": true,
         "model": agent.model,
-        "developerInstructions": prompt.system,
+        "developerInstructions": opening.prompt.system,
         "config": agent.config,
     });
-    (command, Box::new(CodexTurn::new(thread, with_guidance(&prompt.user, folder, &["AGENTS.md"]))))
+    // Naming a `cwd` makes Codex trust a `.codex` folder there. No shadow starts with one, but it is named only
+    // where it must be: a thread that is resumed would otherwise work in its old folder.
+    if let Session::Resumed { id, .. } = &opening.session {
+        (thread["threadId"], thread["cwd"], thread["excludeTurns"]) =
+            (json!(id), json!(opening.folder), json!(true));
+    } else {
+        thread["ephemeral"] = json!(opening.session == Session::Passing);
+    }
+    opening.add_guidance(&["AGENTS.md"]);
+    (command, Box::new(CodexTurn::new(thread, opening)))
 }
 
 async fn choose_account(

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::failure;
 use super::protocol::{Lenient, Protocol, marked_hunk, whole_file};
+use super::{Opening, failure};
 use crate::model::{Error, Event, Hunk, LineKind, Runner, ToolKind, Usage};
 
 const METHOD_NOT_FOUND: i32 = -32601;
 
 pub struct CodexTurn {
     thread_settings: Value,
-    request: String,
+    input: Value,
+    spent: Usage,
     /// The main agent's thread. Helpers' threads share the stream, and a helper is known by its thread's id.
     thread: String,
     /// The helpers at work, with the last thing that each said.
@@ -44,22 +45,31 @@ impl Protocol for CodexTurn {
 }
 
 impl CodexTurn {
-    pub fn new(thread_settings: Value, request: String) -> Self {
-        Self { thread_settings, request, thread: String::new(), helpers: BTreeMap::new() }
+    /// Settings with a `threadId` resume that thread.
+    pub fn new(thread_settings: Value, Opening { prompt, images, session, .. }: Opening) -> Self {
+        let images = images.iter().map(|image| json!({ "type": "image", "url": image.data_url() }));
+        let input = images.chain([json!({ "type": "text", "text": prompt.user })]).collect();
+        Self {
+            thread_settings,
+            input,
+            spent: session.spent(),
+            thread: String::new(),
+            helpers: BTreeMap::new(),
+        }
     }
 
     fn answer(&mut self, method: &str, result: &Value, replies: &mut Vec<Value>) -> Option<Event> {
         match method {
             "initialize" => {
-                replies.extend([
-                    json!({ "method": "initialized" }),
-                    call("thread/start", self.thread_settings.take()),
-                ]);
+                let method =
+                    if self.thread_settings["threadId"].is_null() { "thread/start" } else { "thread/resume" };
+                replies
+                    .extend([json!({ "method": "initialized" }), call(method, self.thread_settings.take())]);
                 None
             }
-            "thread/start" => {
+            "thread/start" | "thread/resume" => {
                 self.thread = result["thread"]["id"].text().to_owned();
-                let input = json!([{ "type": "text", "text": self.request }]);
+                let input = self.input.take();
                 replies.push(call("turn/start", json!({ "threadId": self.thread, "input": input })));
                 Some(Event::ProviderSession { session: self.thread.clone(), model: result["model"].string() })
             }
@@ -77,7 +87,7 @@ impl CodexTurn {
             ("item/started", agent) => self.item_started(agent, &params["item"]),
             ("item/completed", agent) => self.item_completed(agent, &params["item"]),
             ("thread/tokenUsage/updated", None) => {
-                vec![Event::ContextUsage { usage: usage(&params["tokenUsage"]) }]
+                vec![Event::ContextUsage { usage: usage(&params["tokenUsage"]).beyond(&self.spent) }]
             }
             ("error", _) if params["willRetry"] == true => {
                 vec![Event::Error { error: explain(&params["error"]), retrying: true }]

@@ -2,7 +2,18 @@
 
 use std::path::Path;
 
+use super::{Opening, Session};
+
 const FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
+
+impl Opening<'_> {
+    /// A session that is resumed has them already.
+    pub fn add_guidance(&mut self, read_by_runner: &[&str]) {
+        if !matches!(self.session, Session::Resumed { .. }) {
+            self.prompt.user = with_guidance(&self.prompt.user, self.folder, read_by_runner);
+        }
+    }
+}
 
 /// `request`, after those instructions that the runner does not find alone.
 pub fn with_guidance(request: &str, folder: &Path, read_by_runner: &[&str]) -> String {

@@ -11,6 +11,7 @@ mod codex_events;
 mod failure;
 mod guidance;
 mod litter;
+mod memory;
 mod paths;
 mod payer;
 mod program;
@@ -27,7 +28,10 @@ use tokio::sync::mpsc::Sender;
 use tokio_util::sync::CancellationToken;
 
 use crate::Settings;
-use crate::model::{Error, ErrorCode, Event, Kind, Prompt, Result, RunSpec, Runner, RunnerStatus};
+use crate::model::{
+    EarlierTurn, Error, ErrorCode, Event, Image, Kind, Prompt, Result, RunSpec, Runner, RunnerStatus,
+};
+use memory::Session;
 pub use payer::{check_payer, key_marks};
 use program::Program;
 use protocol::Protocol;
@@ -53,7 +57,15 @@ pub struct Agent {
     shell_obstacle: Option<&'static str>,
 }
 
-type Start = fn(&Agent, &Path, &Prompt) -> (Command, Box<dyn Protocol>);
+type Start = fn(&Agent, Opening) -> (Command, Box<dyn Protocol>);
+
+/// What an agent is started with.
+struct Opening<'a> {
+    folder: &'a Path,
+    prompt: Prompt,
+    images: &'a [Image],
+    session: Session,
+}
 
 /// One request, to be carried out in one folder.
 pub struct Turn {
@@ -61,6 +73,9 @@ pub struct Turn {
     /// An agent goes by the prompt, and the builtin runner by the spec.
     pub prompt: Prompt,
     pub spec: RunSpec,
+    pub images: Vec<Image>,
+    /// The conversation so far, for a chat turn.
+    pub earlier: Vec<EarlierTurn>,
     /// Stays open until the runner's processes are gone, even if Fettle is killed.
     pub keep_open: File,
 }
@@ -83,6 +98,9 @@ pub async fn prepare(settings: &Settings, runner: Option<Runner>, model: Option<
 /// Returns only when the runner has ended. Being stopped is not an error.
 pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
     match launch {
+        Launch::Builtin(no_agent) if turn.spec.kind == Kind::Chat => {
+            Err(builtin::needs_an_agent("Chat", no_agent))
+        }
         Launch::Builtin(no_agent) => builtin::run(&turn, Some(no_agent), &events).await,
         Launch::Agent(agent) => {
             // Arithmetic is done exactly and for nothing here, which leaves the agent only the scripts.

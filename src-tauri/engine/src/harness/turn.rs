@@ -12,8 +12,8 @@ use super::failure::{self, Patience};
 use super::litter::Litter;
 use super::paths::Paths;
 use super::protocol::Protocol;
-use super::{Agent, Turn, wire};
-use crate::model::{Error, Event, IoContext, Result};
+use super::{Agent, Opening, Session, Turn, memory, wire};
+use crate::model::{Error, Event, IoContext, Prompt, Result};
 use crate::os::{Guarded, Pipes};
 
 /// How long to wait for the error output of a runner that has gone, which a stray process could hold open.
@@ -21,59 +21,82 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 
 enum Ending {
     Done(Option<Error>),
-    /// The runner closed its output without finishing the turn.
-    Vanished,
     Stopped,
 }
 
 /// Returns only when the runner and its children are gone and the folder is free of their litter. Being stopped
 /// is not an error.
 pub async fn run(agent: &Agent, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
+    if let Some(obstacle) = agent.shell_obstacle {
+        let text = format!("{} is working with file tools only, because {obstacle}.", agent.runner.label());
+        // Nobody listening is noticed at the next event.
+        let _ = events.send(Event::Status { status: None, text }).await;
+    }
+    let session = if turn.spec.chat.is_some() {
+        memory::session(&turn.earlier, agent.runner)
+    } else {
+        Session::Passing
+    };
+    let is_resumed = matches!(session, Session::Resumed { .. });
+    let (mut ending, has_begun) = attempt(agent, &turn, session, &events, &stop).await?;
+    // Agents clear their old sessions away, and so do people.
+    if is_resumed && !has_begun && matches!(ending, Ending::Done(Some(_))) {
+        (ending, _) = attempt(agent, &turn, Session::New, &events, &stop).await?;
+    }
+    let Ending::Done(error) = ending else { return Ok(()) };
+    let _ = events.send(Event::Done { error: error.clone() }).await;
+    error.map_or(Ok(()), Err)
+}
+
+/// Starts the agent once. Also returns whether it got as far as opening its session.
+async fn attempt(
+    agent: &Agent,
+    turn: &Turn,
+    session: Session,
+    events: &Sender<Event>,
+    stop: &CancellationToken,
+) -> Result<(Ending, bool)> {
     let folder = turn.folder.canonicalize().or_cannot("open", turn.folder.display())?;
-    let (mut command, mut protocol) = (agent.start)(agent, &folder, &turn.prompt);
+    let recap = if session == Session::New { memory::recap(&turn.earlier) } else { String::new() };
+    let user = recap + &memory::news(&turn.earlier) + &turn.prompt.user;
+    let prompt = Prompt { system: turn.prompt.system.clone(), user };
+    let (mut command, mut protocol) =
+        (agent.start)(agent, Opening { folder: &folder, prompt, images: &turn.images, session });
     command.current_dir(&folder).env("PWD", &folder);
     // An agent's `git` must find neither a repository around the data folder nor the one Fettle was started in.
     command.envs(folder.parent().map(|parent| ("GIT_CEILING_DIRECTORIES", parent)));
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
 
     let (litter, mut paths) = (Litter::expect_in(&folder), Paths::within(&folder));
-    let (process, Pipes { stdin, stdout, stderr }) = Guarded::spawn(&mut command, turn.keep_open)
+    let (process, Pipes { stdin, stdout, stderr }) = turn
+        .keep_open
+        .try_clone()
+        .and_then(|keep_open| Guarded::spawn(&mut command, keep_open))
         .map_err(|cause| failure::broken(agent.runner, &cause.to_string()))?;
     let complaint = tokio::spawn(complaint_in(stderr));
-    let conversation = async {
-        if let Some(obstacle) = agent.shell_obstacle {
-            let text =
-                format!("{} is working with file tools only, because {obstacle}.", agent.runner.label());
-            // Nobody listening is noticed at the next event.
-            let _ = events.send(Event::Status { status: None, text }).await;
-        }
-        converse(protocol.as_mut(), stdin, stdout, &mut paths, &events).await
-    };
-    let ending = stop.run_until_cancelled(conversation).await.unwrap_or(Ending::Stopped);
+    let mut has_begun = false;
+    let conversation = converse(protocol.as_mut(), stdin, stdout, &mut paths, events, &mut has_begun);
+    let ending = stop.run_until_cancelled(conversation).await.unwrap_or(Some(Ending::Stopped));
     let exit = process.end().await.or_cannot("stop", agent.runner.label())?;
     litter.sweep();
 
-    let error = match ending {
-        Ending::Stopped => return Ok(()),
-        Ending::Done(error) => error,
-        Ending::Vanished => {
-            let complaint =
-                tokio::time::timeout(LAST_WORDS, complaint).await.ok().and_then(|said| said.ok()?);
-            let words = complaint.unwrap_or_else(|| exit.to_string());
-            Some(failure::broken(agent.runner, &paths.shorten(&words)))
-        }
-    };
-    let _ = events.send(Event::Done { error: error.clone() }).await;
-    error.map_or(Ok(()), Err)
+    if let Some(ending) = ending {
+        return Ok((ending, has_begun));
+    }
+    let complaint = tokio::time::timeout(LAST_WORDS, complaint).await.ok().and_then(|said| said.ok()?);
+    let words = complaint.unwrap_or_else(|| exit.to_string());
+    Ok((Ending::Done(Some(failure::broken(agent.runner, &paths.shorten(&words)))), has_begun))
 }
 
+/// `None` where the runner closed its output without finishing the turn.
 async fn converse(
     protocol: &mut dyn Protocol,
     stdin: ChildStdin,
     stdout: ChildStdout,
     paths: &mut Paths,
     events: &Sender<Event>,
-) -> Ending {
+    has_begun: &mut bool,
+) -> Option<Ending> {
     // Writing has a task of its own, or a long prompt and a talkative runner could block each other.
     let (outbox, unsent) = unbounded_channel();
     tokio::spawn(write_lines(stdin, unsent));
@@ -85,18 +108,19 @@ async fn converse(
             // A runner that has stopped reading is noticed when its output ends.
             let _ = outbox.send(reply);
         }
-        let Some(mut message) = wire::next_message(&mut output).await else { return Ending::Vanished };
+        let mut message = wire::next_message(&mut output).await?;
         paths.shorten_all(&mut message);
         for mut event in protocol.hear(&message, &mut replies) {
             if let Event::Done { error } = event {
-                return Ending::Done(error);
+                return Some(Ending::Done(error));
             }
             if let Some(error) = patience.exhausted_by(&event) {
-                return Ending::Done(Some(error));
+                return Some(Ending::Done(Some(error)));
             }
+            *has_begun |= matches!(event, Event::ProviderSession { .. });
             paths.shorten_delta(&mut event);
             if events.send(event).await.is_err() {
-                return Ending::Stopped;
+                return Some(Ending::Stopped);
             }
         }
     }

@@ -13,7 +13,7 @@ pub use carry::{Carried, Outcome};
 pub use reverse::{Direction, reverse};
 pub use save::save;
 
-use crate::model::{Change, EntryId, EntryKind, Result, RunRecord};
+use crate::model::{Change, EntryId, EntryKind, Result, RunId};
 use crate::os::{self, FileLock};
 use crate::project::Project;
 use crate::store::entries::{self, NewEntry};
@@ -63,17 +63,15 @@ impl Writer {
 
     /// Writes a run's result, and marks the run applied in the same step. Each change's `before` is what must be
     /// there now; otherwise nothing is written and the error is a conflict.
-    pub async fn apply(&self, run: &RunRecord, changes: Vec<Change>, displaces_edits: bool) -> Result<()> {
-        // Every run of Ideas on a page has the same title, and only its knobs tell it from the others.
-        let is_generic =
-            run.spec.title.is_none() && run.spec.request.is_none() && !run.added_knobs.is_empty();
-        let title = if is_generic {
-            format!("{}: {}", run.title, run.added_knobs.join(", "))
-        } else {
-            run.title.clone()
-        };
+    pub async fn apply(
+        &self,
+        run: &RunId,
+        title: String,
+        changes: Vec<Change>,
+        displaces_edits: bool,
+    ) -> Result<()> {
         let entry = NewEntry::new(EntryKind::Apply, title);
-        let entry = NewEntry { id: EntryId::from(&run.id), pinned: displaces_edits, ..entry };
+        let entry = NewEntry { id: EntryId::from(run), pinned: displaces_edits, ..entry };
         self.write(changes, &[], Record::New(entry)).await
     }
 }

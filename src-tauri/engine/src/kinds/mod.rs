@@ -1,21 +1,25 @@
 //! What a run is for. A kind is a prompt plus a validator.
 
 mod bake;
+mod chat;
+mod faults;
+mod sections;
 mod tweak;
 
-use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunSpec};
+use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
 
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     match spec.kind {
         Kind::Tweak => tweak::prompt(spec, files),
         Kind::Bake => bake::prompt(spec, files),
+        Kind::Chat => Ok(chat::prompt(spec, files)),
     }
 }
 
 /// Whether the run is one that no agent should be paid for.
 pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
     match spec.kind {
-        Kind::Tweak => false,
+        Kind::Tweak | Kind::Chat => false,
         Kind::Bake => bake::needs_no_model(spec, files),
     }
 }
@@ -25,7 +29,15 @@ pub fn title(spec: &RunSpec) -> String {
     match spec.kind {
         Kind::Tweak => tweak::title(spec),
         Kind::Bake => bake::title(spec),
+        Kind::Chat => chat::title(spec),
     }
+}
+
+/// What to call a run's history entry. Every run of Ideas on a page has the same title, and only its knobs tell it
+/// from the others.
+pub fn entry_title(run: &RunRecord) -> String {
+    let is_generic = run.spec.title.is_none() && run.spec.request.is_none() && !run.added_knobs.is_empty();
+    if is_generic { format!("{}: {}", run.title, run.added_knobs.join(", ")) } else { run.title.clone() }
 }
 
 /// Judges a result by its files alone. Judging an amended result again asks for no more amendments.
@@ -33,6 +45,7 @@ pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
     match spec.kind {
         Kind::Tweak => tweak::validate(spec, result),
         Kind::Bake => bake::validate(spec, result),
+        Kind::Chat => chat::validate(spec, result),
     }
 }
 

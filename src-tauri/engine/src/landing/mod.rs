@@ -5,11 +5,12 @@ pub mod review;
 use crate::history::{Carried, Outcome, Writer};
 use crate::kinds::{self, Candidate};
 use crate::model::{
-    Change, Error, ErrorCode, Hold, Overlay, ProjectPath, Result, RunId, RunRecord, Status, name_paths,
+    Change, Error, ErrorCode, Hold, Kind, Overlay, ProjectPath, Result, RunId, RunRecord, Status, name_paths,
 };
 use crate::os;
 use crate::project::Project;
 use crate::runs::{self, Next};
+use crate::settings::Settings;
 use crate::store::changes::{self, Owner};
 use crate::store::{self, Store};
 
@@ -22,31 +23,54 @@ pub enum OnDrift {
     Overwrite,
 }
 
+impl OnDrift {
+    /// What a run does with nobody asked.
+    pub fn unasked(settings: &Settings) -> Self {
+        if settings.merge_when_clean { Self::Merge } else { Self::Ask }
+    }
+}
+
 /// The last stage of a run.
 pub async fn land(
     store: &Store,
     project: &Project,
-    id: &RunId,
+    run: &RunRecord,
     result: &[Change],
     on_drift: OnDrift,
 ) -> Result<()> {
     let reasons = review::reasons(project, result);
-    if reasons.is_empty() {
-        return apply(store, project, id, on_drift).await;
+    if !reasons.is_empty() {
+        return runs::advance(store, &run.id, Next::Held(Hold::Review { reasons })).await.map(drop);
     }
-    runs::advance(store, id, Next::Held(Hold::Review { reasons })).await.map(drop)
+    // A turn is under way before it takes this lock to copy the project. So it is seen here, or it sees the result.
+    let writer = Writer::lock(store, project).await?;
+    if run.kind != Kind::Chat && runs::queue(store).await?.is_chatting(project.root()) {
+        return runs::advance(store, &run.id, Next::stage(Status::Waiting, "Waiting for chat…"))
+            .await
+            .map(drop);
+    }
+    apply_with(&writer, store, project, &run.id, on_drift).await
 }
 
 /// Applies a run's stored result, or holds it as a conflict. A write that fails leaves the run failed.
 pub async fn apply(store: &Store, project: &Project, id: &RunId, on_drift: OnDrift) -> Result<()> {
+    apply_with(&Writer::lock(store, project).await?, store, project, id, on_drift).await
+}
+
+async fn apply_with(
+    writer: &Writer,
+    store: &Store,
+    project: &Project,
+    id: &RunId,
+    on_drift: OnDrift,
+) -> Result<()> {
     const TRIES: u32 = 3;
-    let writer = Writer::lock(store, project).await?;
     let run = store::runs::get(store.pool(), id).await?;
     if !run.status.may_become(Status::Applying) || run.changes.is_empty() {
         return Err(runs::not_now(&run, "applied"));
     }
     let result = changes::get(store, Owner::Result(id)).await?;
-    let mut plan = plan(&writer, project, &run, &result, on_drift).await?;
+    let mut plan = plan(writer, project, &run, &result, on_drift).await?;
     // A failed run can reach a conflict only by way of applying.
     if !matches!(plan, Plan::Hold(_)) || run.status == Status::Failed {
         runs::advance(store, id, Next::stage(Status::Applying, "Applying")).await?;
@@ -57,14 +81,14 @@ pub async fn apply(store: &Store, project: &Project, id: &RunId, on_drift: OnDri
             Plan::Write { changes, displaces_edits, text } => (changes, displaces_edits, text),
             Plan::Hold(hold) => break Next::Held(hold),
         };
-        let error = match writer.apply(&run, changes, displaces_edits).await {
+        let error = match writer.apply(id, kinds::entry_title(&run), changes, displaces_edits).await {
             Ok(()) => return runs::note(store, id, Some(Status::Applied), vec![text]).await,
             Err(error) if error.code == ErrorCode::Conflict => error,
             Err(error) => break Next::Failed(error),
         };
         // An editor saved at the very moment of the write, so drift is looked at again.
         tries += 1;
-        plan = match self::plan(&writer, project, &run, &result, on_drift).await {
+        plan = match self::plan(writer, project, &run, &result, on_drift).await {
             Ok(Plan::Write { .. }) if tries == TRIES => {
                 Plan::Hold(Hold::Conflict { paths: error.paths, merge_obstacle: None })
             }

@@ -32,6 +32,8 @@ macro_rules! id {
 }
 
 id!(RunId);
+id!(ChatId);
+id!(ImageId);
 id!(
     /// A history entry. The entry that a run made has that run's id.
     EntryId

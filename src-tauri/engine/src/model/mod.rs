@@ -1,6 +1,7 @@
 //! The words that every floor and both programs share. Nothing here touches the disk.
 
 mod change;
+mod chat;
 mod error;
 mod event;
 mod files;
@@ -17,6 +18,7 @@ mod token;
 mod window;
 
 pub use change::*;
+pub use chat::*;
 pub use error::*;
 pub use event::*;
 pub use files::*;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ChangedFile, Error, ProjectPath, RunId, Runner, Timestamp, name_paths};
+use super::{ChangedFile, ChatId, Error, ImageId, ProjectPath, RunId, Runner, Timestamp, name_paths};
 
 /// What a run is for: a prompt plus a validator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
@@ -12,6 +12,7 @@ use super::{ChangedFile, Error, ProjectPath, RunId, Runner, Timestamp, name_path
 pub enum Kind {
     Tweak,
     Bake,
+    Chat,
 }
 
 impl Kind {
@@ -19,6 +20,7 @@ impl Kind {
     pub fn lane(self) -> &'static str {
         match self {
             Kind::Tweak | Kind::Bake => "tweaks",
+            Kind::Chat => "chat",
         }
     }
 }
@@ -34,24 +36,42 @@ pub struct RunSpec {
     pub page: Option<ProjectPath>,
     /// What the person asked for. A tweak without one is Ideas.
     pub request: Option<String>,
+    /// The conversation that a chat turn belongs to.
+    pub chat: Option<ChatId>,
+    pub images: Vec<ImageId>,
 }
 
 impl RunSpec {
     /// A tweak that leaves everything else to the settings.
     pub fn tweak(page: ProjectPath, request: Option<String>) -> Self {
+        Self { page: Some(page), request, ..Self::of(Kind::Tweak) }
+    }
+
+    pub fn bake(page: ProjectPath) -> Self {
+        Self { page: Some(page), ..Self::of(Kind::Bake) }
+    }
+
+    /// With no `chat`, the first turn of a new one.
+    pub fn chat(chat: Option<ChatId>, message: String) -> Self {
         Self {
-            kind: Kind::Tweak,
+            chat: Some(chat.unwrap_or_else(ChatId::random)),
+            request: Some(message),
+            ..Self::of(Kind::Chat)
+        }
+    }
+
+    fn of(kind: Kind) -> Self {
+        Self {
+            kind,
             runner: None,
             model: None,
             title: None,
             guidance: None,
-            page: Some(page),
-            request,
+            page: None,
+            request: None,
+            chat: None,
+            images: Vec::new(),
         }
-    }
-
-    pub fn bake(page: ProjectPath) -> Self {
-        Self { kind: Kind::Bake, ..Self::tweak(page, None) }
     }
 }
 
@@ -63,6 +83,10 @@ pub enum Status {
     Preparing,
     Running,
     Validating,
+    /// There was nothing to change, as after a turn that only answers.
+    Done,
+    /// The result is ready, and a chat turn is under way.
+    Waiting,
     /// A file that the run changed has changed in the project too.
     Conflict,
     /// A person should see the result first.
@@ -77,8 +101,13 @@ pub enum Status {
 impl Status {
     /// Fettle has more to do, without anyone's help.
     pub fn is_active(self) -> bool {
+        matches!(self, Status::Queued | Status::Waiting) || self.is_under_way()
+    }
+
+    /// Some process is carrying it out at this moment, and it holds its lane.
+    pub fn is_under_way(self) -> bool {
         use Status::*;
-        matches!(self, Queued | Preparing | Running | Validating | Applying)
+        matches!(self, Preparing | Running | Validating | Applying)
     }
 
     pub fn needs_person(self) -> bool {
@@ -91,13 +120,14 @@ impl Status {
             Queued => matches!(next, Preparing | Failed | Cancelled),
             Preparing => matches!(next, Running | Failed | Cancelled),
             Running => matches!(next, Validating | Failed | Cancelled),
-            Validating => matches!(next, Applying | Conflict | Review | Failed | Cancelled),
+            Validating => matches!(next, Done | Waiting | Review) || Waiting.may_become(next),
+            Waiting => matches!(next, Applying | Conflict | Failed | Cancelled),
             Conflict | Review => matches!(next, Applying | Conflict | Cancelled),
             Applying => matches!(next, Applied | Conflict | Failed),
             Applied => next == Undone,
             Undone => next == Applied,
             Failed => next == Applying,
-            Cancelled => false,
+            Done | Cancelled => false,
         }
     }
 }
@@ -195,6 +225,24 @@ pub struct Usage {
     pub context_tokens: Option<u64>,
     pub context_window: Option<u64>,
     pub cost_usd: Option<f64>,
+}
+
+impl Usage {
+    /// This total without what was `spent` before. One that is smaller than that was no total.
+    pub fn beyond(self, spent: &Self) -> Self {
+        fn less<T: Copy + PartialOrd + std::ops::Sub<Output = T>>(
+            total: Option<T>,
+            spent: Option<T>,
+        ) -> Option<T> {
+            total.map(|total| spent.filter(|spent| *spent <= total).map_or(total, |spent| total - spent))
+        }
+        Self {
+            input_tokens: less(self.input_tokens, spent.input_tokens),
+            output_tokens: less(self.output_tokens, spent.output_tokens),
+            cost_usd: less(self.cost_usd, spent.cost_usd),
+            ..self
+        }
+    }
 }
 
 /// What a kind tells the runner.

@@ -11,8 +11,7 @@ use std::time::{Duration, SystemTime};
 pub use diff::Difference;
 use manifest::{Manifest, Pack};
 
-use crate::model::ProjectPath;
-use crate::model::{Error, ErrorCode, IoContext, Result};
+use crate::model::{Error, ErrorCode, IoContext, Kind, ProjectPath, Result};
 use crate::os::{self, FileLock, Home};
 use crate::project::{Project, Scope};
 
@@ -28,13 +27,13 @@ pub struct Shadow {
 
 impl Shadow {
     /// Takes a free shadow of the project and brings it to the project's working state.
-    pub fn prepare(home: &Home, project: &Project, page: Option<&ProjectPath>) -> Result<Self> {
+    pub fn prepare(home: &Home, project: &Project, kind: Kind, page: Option<&ProjectPath>) -> Result<Self> {
         if home.data.starts_with(project.root()) {
             let message = format!("Fettle's data folder, {}, is inside the project.", home.data.display());
             return Err(Error::new(ErrorCode::BadInput, message)
                 .with_fix("Open a smaller folder, or point `FETTLE_HOME` somewhere else."));
         }
-        let (folder, lock) = lease(home, project)?;
+        let (folder, lock) = lease(home, project, kind)?;
         let (scope, scan) = project.scan(page)?;
         let tree = folder.join("tree");
         let sync = || sync::sync(project, &scope, &scan, &folder, &tree);
@@ -56,8 +55,9 @@ impl Shadow {
     }
 }
 
-fn lease(home: &Home, project: &Project) -> Result<(PathBuf, FileLock)> {
-    let mut number = 0;
+/// The first shadow is kept for chat, whose agent remembers files by their whole paths.
+fn lease(home: &Home, project: &Project, kind: Kind) -> Result<(PathBuf, FileLock)> {
+    let mut number = u32::from(kind != Kind::Chat);
     loop {
         let name = format!("{}-{number}", project.key());
         if let Some(lock) = try_lock(home, &name)? {

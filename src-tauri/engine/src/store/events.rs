@@ -106,8 +106,24 @@ pub async fn set_progress(write: &mut Transaction, run: &RunId, progress: &Progr
     Ok(())
 }
 
-/// The model that the runner says it uses, which is more exact than the one asked for, if any was.
-pub async fn set_model(write: &mut Transaction, run: &RunId, model: &str) -> Result<()> {
-    sqlx::query("UPDATE runs SET model = ? WHERE id = ?").bind(model).bind(run).execute(write.db()).await?;
+/// What the runner says of itself. Its model is more exact than the one asked for, if any was.
+pub async fn set_session(
+    write: &mut Transaction,
+    run: &RunId,
+    session: &str,
+    model: Option<&str>,
+) -> Result<()> {
+    let update = sqlx::query("UPDATE runs SET session = ?, model = coalesce(?, model) WHERE id = ?");
+    update.bind(session).bind(model).bind(run).execute(write.db()).await?;
     Ok(())
+}
+
+/// The main agent's messages, in order.
+pub async fn said(store: &Store, run: &RunId) -> Result<Vec<String>> {
+    let select = sqlx::query_scalar(
+        "SELECT step_json ->> 'text' FROM run_steps
+         WHERE run = ? AND step_json ->> 'type' = 'assistant_message' AND step_json ->> 'agent' IS NULL
+         ORDER BY position",
+    );
+    Ok(select.bind(run).fetch_all(store.pool()).await?)
 }

@@ -1,10 +1,10 @@
 //! SQLite: the only thing that Fettle's processes share.
 
-pub mod events;
-
 pub mod changes;
+pub mod chats;
 pub mod drafts;
 pub mod entries;
+pub mod events;
 pub mod journals;
 pub mod presets;
 pub mod projects;

@@ -32,7 +32,7 @@ async fn forget_oldest(store: &Store, share_over: f64) -> Result<bool> {
     let mut write = store.write().await?;
     let mut oldest: Vec<String> = sqlx::query_scalar(
         "WITH kept AS (
-           SELECT id FROM runs WHERE status NOT IN ('applied', 'undone', 'failed', 'cancelled')
+           SELECT id FROM runs WHERE status NOT IN ('done', 'applied', 'undone', 'failed', 'cancelled')
              OR (status IN ('failed', 'cancelled') AND finished_at > unixepoch('now', '-1 hour') * 1000)
            UNION SELECT id FROM entries WHERE pinned
            UNION SELECT id FROM (SELECT id, max(touched) FROM entries WHERE kind != 'recovery' GROUP BY project, undone))
@@ -55,5 +55,9 @@ async fn drop_unused_blobs(store: &Store) -> Result<()> {
     let delete = "DELETE FROM blobs WHERE hash NOT IN (
                     SELECT before_hash FROM changes WHERE before_hash NOT NULL
                     UNION SELECT after_hash FROM changes WHERE after_hash NOT NULL)";
+    store.execute(sqlx::query(delete)).await?;
+    // A new picture may belong to a message that is still being written.
+    let delete = "DELETE FROM images WHERE at < unixepoch('now', '-1 day') * 1000 AND id NOT IN (
+                    SELECT value FROM runs, json_each(spec_json, '$.images') WHERE chat NOT NULL)";
     store.execute(sqlx::query(delete)).await
 }

@@ -45,12 +45,12 @@ pub async fn add(
 ) -> Result<RunRecord> {
     let mut write = store.write_durably().await?;
     let run = sqlx::query_as(
-        "INSERT INTO runs (id, project, lane, status, runner, model, title, spec_json, key_marks_json, created_at)
+        "INSERT INTO runs (id, project, chat, status, runner, model, title, spec_json, key_marks_json, created_at)
          VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?) RETURNING *",
     )
     .bind(RunId::random())
     .bind(text(root))
-    .bind(spec.kind.lane())
+    .bind(&spec.chat)
     .bind(spec.runner)
     .bind(&spec.model)
     .bind(title)
@@ -91,7 +91,7 @@ pub async fn list(store: &Store, root: Option<&Path>, limit: u32) -> Result<Vec<
 
 /// The runs that Fettle has more to do for, in queue order.
 pub async fn active(store: &Store) -> Result<Vec<RunRecord>> {
-    let select = "SELECT * FROM runs WHERE status IN ('queued', 'preparing', 'running', 'validating', 'applying') ORDER BY seq";
+    let select = "SELECT * FROM runs WHERE status IN ('queued', 'preparing', 'running', 'validating', 'waiting', 'applying') ORDER BY seq";
     Ok(sqlx::query_as(select).fetch_all(store.pool()).await?)
 }
 

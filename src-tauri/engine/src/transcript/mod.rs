@@ -17,6 +17,11 @@ pub async fn steps(store: &Store, run: &RunId, query: StepQuery) -> Result<StepP
     events::page(store, run, query).await
 }
 
+/// All that the main agent said in a run.
+pub async fn answer(store: &Store, run: &RunId) -> Result<String> {
+    Ok(events::said(store, run).await?.join("\n\n"))
+}
+
 /// Appends to a run's transcript. Several may be open on one run, in any processes.
 pub struct Recorder {
     store: Store,
@@ -52,8 +57,8 @@ impl Recorder {
         for event in &mut batch {
             caps::cap_event(event);
             progress::advance(&mut progress, event);
-            if let Event::ProviderSession { model: Some(model), .. } = event {
-                events::set_model(write, run, model).await?;
+            if let Event::ProviderSession { session, model } = event {
+                events::set_session(write, run, session, model.as_deref()).await?;
             }
             self.projection.apply(event, at);
         }

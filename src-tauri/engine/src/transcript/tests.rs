@@ -237,8 +237,8 @@ fn describe(steps: &[Step]) -> Vec<String> {
 async fn store_with_run() -> (tempfile::TempDir, Store, RunId) {
     let (folder, run) = (tempfile::tempdir().unwrap(), RunId::random());
     let store = Store::open(&Home::at(folder.path()).unwrap()).await.unwrap();
-    let sql = "INSERT INTO runs (id, project, lane, status, title, spec_json, created_at)
-               VALUES (?, '', '', 'running', '', '{}', 0)";
+    let sql = "INSERT INTO runs (id, project, status, title, spec_json, created_at)
+               VALUES (?, '', 'running', '', '{}', 0)";
     sqlx::query(sql).bind(&run).execute(store.pool()).await.unwrap();
     (folder, store, run)
 }

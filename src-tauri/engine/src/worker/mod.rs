@@ -52,7 +52,7 @@ pub async fn work(store: &Store, until: Until, stop: CancellationToken) -> Resul
         serve(store, &retired, &stop).await?;
         drop(lock);
         // A command that queued a run just now found the lock taken, and left the run to us.
-        if stop.is_cancelled() || !has_queued(store).await? {
+        if stop.is_cancelled() || !has_pending(store).await? {
             return Ok(());
         }
     }
@@ -93,39 +93,60 @@ struct Running {
 }
 
 impl Running {
-    /// Passes on cancellations and starts what may start. Returns whether any run was queued.
+    /// Passes on cancellations and starts what may start. Returns whether any run needed a worker.
     async fn dispatch(&mut self, store: &Store, stop: &CancellationToken) -> Result<bool> {
-        let active = store::runs::active(store).await?;
-        for run in active.iter().filter(|run| run.status != Status::Queued) {
+        let queue = runs::queue(store).await?;
+        for run in queue.active.iter().filter(|run| run.status.is_under_way()) {
             match self.stops.get(&run.id) {
                 Some(stop) if run.cancelling => stop.cancel(),
                 Some(_) => {}
                 None => recovery::fail_abandoned(store, run).await?,
             }
         }
-        if !active.iter().any(|run| run.status == Status::Queued) {
+        if queue.pending().next().is_none() {
             return Ok(false);
+        }
+        for run in queue.landable() {
+            if !self.stops.contains_key(&run.id) {
+                self.spawn(
+                    store,
+                    &run.id,
+                    stop.child_token(),
+                    pipeline::land_waiting(store.clone(), run.clone()),
+                );
+            }
         }
         // Settings that cannot be read fail each run, with the line to mend.
         let limit = Settings::load(&store.home().settings_file).unwrap_or_default().parallel_jobs.max(1);
-        for run in runs::startable(&active, limit as usize) {
-            let run = match runs::advance(store, &run.id, Next::stage(Status::Preparing, "Preparing")).await {
-                Err(error) if error.code == ErrorCode::WrongStatus => continue,
-                claimed => claimed?,
-            };
-            let (store, id, stop) = (store.clone(), run.id.clone(), stop.child_token());
-            self.stops.insert(id.clone(), stop.clone());
-            self.tasks.spawn(async move {
-                // A task of its own, so that even a panic ends as a failed run.
-                let outcome = tokio::spawn(pipeline::execute(store.clone(), run, stop)).await;
-                if let Err(error) = outcome.map_err(Error::internal).flatten() {
-                    // If even this cannot be stored, the next dispatch finds the run abandoned.
-                    let _ = runs::advance(&store, &id, Next::Failed(error)).await;
-                }
-                id
-            });
+        for run in queue.startable(limit as usize) {
+            let claimed =
+                match runs::advance(store, &run.id, Next::stage(Status::Preparing, "Preparing")).await {
+                    Err(error) if error.code == ErrorCode::WrongStatus => continue,
+                    claimed => claimed?,
+                };
+            let stop = stop.child_token();
+            self.spawn(store, &run.id, stop.clone(), pipeline::execute(store.clone(), claimed, stop));
         }
         Ok(true)
+    }
+
+    fn spawn(
+        &mut self,
+        store: &Store,
+        id: &RunId,
+        stop: CancellationToken,
+        work: impl Future<Output = Result<()>> + Send + 'static,
+    ) {
+        let (store, id) = (store.clone(), id.clone());
+        self.stops.insert(id.clone(), stop);
+        self.tasks.spawn(async move {
+            // A task of its own, so that even a panic ends as a failed run.
+            if let Err(error) = tokio::spawn(work).await.map_err(Error::internal).flatten() {
+                // If even this cannot be stored, the next dispatch finds the run abandoned.
+                let _ = runs::advance(&store, &id, Next::Failed(error)).await;
+            }
+            id
+        });
     }
 }
 
@@ -138,8 +159,8 @@ async fn tidy(store: &Store) -> Result<()> {
     os::blocking(move || shadow::sweep(&home, WARM_SHADOWS)).await
 }
 
-async fn has_queued(store: &Store) -> Result<bool> {
-    Ok(store::runs::active(store).await?.iter().any(|run| run.status == Status::Queued))
+async fn has_pending(store: &Store) -> Result<bool> {
+    Ok(runs::queue(store).await?.pending().next().is_some())
 }
 
 fn try_lock(store: &Store) -> Result<Option<FileLock>> {

@@ -37,9 +37,19 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     harness::check_payer(&launch, &store::runs::key_marks(store, id).await?)?;
 
     runs::advance(store, id, Next::stage(Status::Running, format!("{} is working", launch.name()))).await?;
-    let turn =
-        Turn { folder: shadow.tree().to_owned(), prompt, spec: run.spec.clone(), keep_open: shadow.claim()? };
-    drive(store, id, &launch, turn, Duration::from_secs(settings.tweak_timeout_seconds), &stop).await?;
+    let mut images = Vec::new();
+    for image in &run.spec.images {
+        images.push(store::chats::image(store, image).await?);
+    }
+    let turn = Turn {
+        folder: shadow.tree().to_owned(),
+        prompt,
+        images,
+        earlier: runs::earlier_turns(store, &run).await?,
+        spec: run.spec.clone(),
+        keep_open: shadow.claim()?,
+    };
+    drive(store, id, &launch, turn, settings.timeout(run.kind), &stop).await?;
 
     conclude(store, &project, &run, shadow, &settings).await
 }
@@ -69,8 +79,16 @@ pub(super) async fn conclude(
         return Err(error);
     }
 
-    let on_drift = if settings.merge_when_clean { OnDrift::Merge } else { OnDrift::Ask };
-    landing::land(store, project, id, &changes, on_drift).await
+    if changes.is_empty() {
+        return runs::advance(store, id, Next::stage(Status::Done, "Done")).await.map(drop);
+    }
+    landing::land(store, project, run, &changes, OnDrift::unasked(settings)).await
+}
+
+/// The rest of a run that waited for a chat turn.
+pub async fn land_waiting(store: Store, run: RunRecord) -> Result<()> {
+    let on_drift = OnDrift::unasked(&Settings::load(&store.home().settings_file)?);
+    landing::apply(&store, &Project::open(&run.project)?, &run.id, on_drift).await
 }
 
 pub(super) async fn prepare_shadow(
@@ -82,7 +100,7 @@ pub(super) async fn prepare_shadow(
     loop {
         let (home, copied, spec) = (store.home().clone(), project.clone(), spec.clone());
         let prepared = os::blocking(move || {
-            let shadow = Shadow::prepare(&home, &copied, spec.page.as_ref())?;
+            let shadow = Shadow::prepare(&home, &copied, spec.kind, spec.page.as_ref())?;
             let prompt = kinds::prompt(&spec, &shadow.files()?)?;
             Ok((shadow, prompt))
         });

@@ -16,13 +16,13 @@ pub async fn recover(store: &Store) -> Result<bool> {
     };
     recover_as_worker(store, &lock).await?;
     drop(lock);
-    super::has_queued(store).await
+    super::has_pending(store).await
 }
 
 /// With the worker's lock in hand and nothing started yet, every run that is under way was abandoned.
 pub(super) async fn recover_as_worker(store: &Store, _worker: &FileLock) -> Result<()> {
     mend_projects(store).await?;
-    for run in store::runs::active(store).await?.iter().filter(|run| run.status != Status::Queued) {
+    for run in store::runs::active(store).await?.iter().filter(|run| run.status.is_under_way()) {
         fail_abandoned(store, run).await?;
     }
     Ok(())

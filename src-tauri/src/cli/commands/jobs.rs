@@ -1,22 +1,38 @@
+use std::path::Path;
+
 use fettle_engine::api::{Engine, Project};
-use fettle_engine::model::{ProjectPath, Resolution, Result, RunRecord, RunSpec};
+use fettle_engine::model::{IoContext, Resolution, Result, RunRecord, RunSpec};
 
 use super::{NO_LIMIT, watch, worker};
-use crate::arguments::{JobOptions, PageOption, WaitOption};
+use crate::arguments::{JobOptions, Message, WaitOption};
 use crate::reply::{Exit, Reply};
 use crate::show;
 
-pub async fn queue(
+pub async fn queue(engine: &Engine, project: &Project, spec: RunSpec, options: JobOptions) -> Result<Reply> {
+    let JobOptions { runner, model, title, guidance, wait } = options;
+    start(engine, engine.queue(project, RunSpec { runner, model, title, guidance, ..spec }).await?, wait)
+        .await
+}
+
+pub async fn chat_turn(
     engine: &Engine,
     project: &Project,
-    PageOption { page }: PageOption,
-    options: JobOptions,
-    spec_for: impl FnOnce(ProjectPath) -> RunSpec,
-) -> Result<Reply> {
-    let JobOptions { runner, model, title, guidance, wait } = options;
-    let page = engine.page(project, page.as_deref()).await?;
-    let spec = RunSpec { runner, model, title, guidance, ..spec_for(page) };
-    start(engine, engine.queue(project, spec).await?, wait).await
+    message: Message,
+    asked: Option<&Path>,
+) -> Result<RunSpec> {
+    let Message { message, new, images: files } = message;
+    // A chat needs no page, and may be about to make the first.
+    let page = match engine.page(project, asked).await {
+        Err(_) if asked.is_none() => None,
+        page => Some(page?),
+    };
+    let mut images = Vec::new();
+    for file in files {
+        let name = file.display().to_string();
+        images.push(engine.add_image(&name, std::fs::read(file).or_cannot("read", &name)?).await?);
+    }
+    let latest = engine.chats(project).await?.into_iter().next().filter(|_| !new);
+    Ok(RunSpec { page, images, ..RunSpec::chat(latest.map(|chat| chat.id), message) })
 }
 
 pub async fn list(engine: &Engine, project: Option<&Project>) -> Result<Reply> {
@@ -26,11 +42,19 @@ pub async fn list(engine: &Engine, project: Option<&Project>) -> Result<Reply> {
 
 pub async fn resolve(engine: &Engine, id: &str, resolution: Resolution, wait: WaitOption) -> Result<Reply> {
     let run = engine.resolve(id, resolution).await?;
+    // Chat turns may have stood behind this one.
+    worker::start_if_needed(engine).await?;
     match resolution {
         Resolution::Regenerate => start(engine, run, wait).await,
         Resolution::Discard => reply(&run),
         Resolution::Merge | Resolution::Apply => Ok(reply(&run)?.exiting(Exit::after(&run))),
     }
+}
+
+pub async fn cancel(engine: &Engine, id: &str) -> Result<Reply> {
+    let run = engine.cancel(id).await?;
+    worker::start_if_needed(engine).await?;
+    reply(&run)
 }
 
 /// Sees that a newly queued job gets a worker.

@@ -47,11 +47,19 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
     match command {
         Command::Open { path } => open::open(folder.as_deref(), path.as_deref()),
         Command::Tweak { description, page, options } => {
-            jobs::queue(engine, &project().await?, page, options, |page| RunSpec::tweak(page, description))
-                .await
+            let project = &project().await?;
+            let spec = RunSpec::tweak(engine.page(project, page.page.as_deref()).await?, description);
+            jobs::queue(engine, project, spec, options).await
         }
         Command::Bake { page, options } => {
-            jobs::queue(engine, &project().await?, page, options, RunSpec::bake).await
+            let project = &project().await?;
+            let spec = RunSpec::bake(engine.page(project, page.page.as_deref()).await?);
+            jobs::queue(engine, project, spec, options).await
+        }
+        Command::Chat { message, page, options } => {
+            let project = &project().await?;
+            let spec = jobs::chat_turn(engine, project, message, page.page.as_deref()).await?;
+            jobs::queue(engine, project, spec, options).await
         }
         Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
             JobsCommand::List { all } => jobs::list(engine, project_if(!all).await?.as_ref()).await,
@@ -59,7 +67,7 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
             JobsCommand::Logs(job) => watch::logs(engine, &job.id, as_json).await,
             JobsCommand::Attach(job) => watch::attach(engine, &job.id, as_json).await,
             JobsCommand::Diff(job) => history::diff(engine.run_diff(&job.id).await?),
-            JobsCommand::Cancel(job) => jobs::reply(&engine.cancel(&job.id).await?),
+            JobsCommand::Cancel(job) => jobs::cancel(engine, &job.id).await,
             JobsCommand::Retry { job, wait } => jobs::start(engine, engine.retry(&job.id).await?, wait).await,
             JobsCommand::Resolve { job, decision, wait } => {
                 jobs::resolve(engine, &job.id, decision.into(), wait).await

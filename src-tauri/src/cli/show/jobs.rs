@@ -77,6 +77,7 @@ fn stage(run: &RunRecord) -> &str {
         Status::Queued => "Waiting for its turn",
         Status::Preparing => "Copying the project",
         Status::Validating => "Checking the result",
+        Status::Waiting => "Waiting for chat…",
         Status::Applying => "Applying the result",
         _ => run.progress.activity.as_deref().unwrap_or("Thinking"),
     }
@@ -152,7 +153,12 @@ fn next_steps(run: &RunRecord) -> Vec<Line> {
     let resolve = |word: &str, purpose| suggestion(format_args!("fettle jobs resolve {id} {word}"), purpose);
     let diff = jobs("diff", "see the changes");
     match run.status {
-        Status::Queued | Status::Preparing | Status::Running | Status::Validating | Status::Applying => {
+        Status::Queued
+        | Status::Preparing
+        | Status::Running
+        | Status::Validating
+        | Status::Waiting
+        | Status::Applying => {
             vec![jobs("attach", "watch it"), jobs("cancel", "stop it")]
         }
         Status::Conflict => {
@@ -172,6 +178,7 @@ fn next_steps(run: &RunRecord) -> Vec<Line> {
         Status::Undone => {
             vec![suggestion(format_args!("{} redo {id}", fettle_in(&run.project)), "bring it back")]
         }
+        Status::Done => vec![jobs("logs", "read it again")],
         Status::Failed | Status::Cancelled => vec![jobs("retry", "try again")],
     }
 }

@@ -94,6 +94,7 @@ impl Alert {
             (Some(hold), _) => hold.to_string(),
             (_, Some(error)) => format!("{error} {}", error.fix.as_deref().unwrap_or_default()),
             _ if run.status == Status::Applied => format!("Changed {}", name_paths(&paths)),
+            _ if run.status == Status::Done => "The chat has answered".to_owned(),
             _ => "Nothing was changed".to_owned(),
         };
         let title = format!("{}: {}", state(run), one_line(&run.title, WIDTH));
@@ -156,7 +157,8 @@ fn state(run: &RunRecord) -> String {
         Status::Validating => "Checking",
         Status::Conflict | Status::Review => "Needs you",
         Status::Applying => "Applying",
-        Status::Applied => "Finished",
+        Status::Waiting => "Waiting for chat…",
+        Status::Applied | Status::Done => "Finished",
         Status::Undone => "Undone",
         Status::Failed => "Failed",
         Status::Cancelled => "Cancelled",

@@ -6,7 +6,8 @@ mod validate;
 
 pub use validate::validate;
 
-use super::tweak::{files_section, guidance_section, knobs_section, page_path};
+use super::sections::{files_section, guidance_section, knobs_section};
+use super::tweak::page_path;
 use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
 use crate::page::Page;
 use crate::{instant, knobs};

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::instant::{self, Styles};
-use crate::kinds::tweak::{missing_files, page_path, rejection};
+use crate::kinds::faults::{missing_files, rejection};
+use crate::kinds::tweak::page_path;
 use crate::kinds::{Accepted, Candidate};
 use crate::knobs::{self, Problem};
 use crate::model::{Error, Overlay, Result, RunSpec};

@@ -5,8 +5,8 @@ mod prompt;
 mod tests;
 mod validate;
 
-pub use prompt::{files_section, guidance_section, knobs_section, prompt};
-pub use validate::{missing_files, rejection, validate};
+pub use prompt::prompt;
+pub use validate::validate;
 
 use crate::knobs;
 use crate::model::{Error, ErrorCode, Knob, ProjectPath, Result, RunSpec, Runner, one_line};
@@ -23,7 +23,7 @@ pub fn title(spec: &RunSpec) -> String {
 
 /// `None` for Ideas.
 fn request(spec: &RunSpec) -> Option<&str> {
-    filled(&spec.request)
+    spec.request.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
 /// Such a request may be to change the token itself, which takes no knob.
@@ -33,10 +33,6 @@ fn names_a_token(request: &str, page: &Page) -> bool {
     };
     request.contains("--")
         && knobs::read_with_tokens(page, None).knobs.iter().any(|found| is_named(&found.knob))
-}
-
-fn filled(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
 pub fn page_path(spec: &RunSpec) -> Result<&ProjectPath> {

@@ -1,5 +1,5 @@
 use crate::kinds::{self, Accepted, Candidate};
-use crate::model::{ErrorCode, Kind, ProjectPath, Result, RunSpec};
+use crate::model::{ErrorCode, ProjectPath, Result, RunSpec};
 use crate::page::tests::{Site, path, site};
 
 const AIR: &str =
@@ -11,8 +11,7 @@ const IDEAS: Option<&str> = None;
 const DESCRIBED: Option<&str> = Some("Make it airy");
 
 fn spec(request: Option<&str>) -> RunSpec {
-    let (page, request) = (Some(path("index.html")), request.map(String::from));
-    RunSpec { kind: Kind::Tweak, runner: None, model: None, title: None, guidance: None, page, request }
+    RunSpec::tweak(path("index.html"), request.map(String::from))
 }
 
 fn page(entries: &str, css: &str, rest: &str) -> Site {

@@ -70,17 +70,7 @@ impl Rig {
     }
 
     async fn start(&self) -> Working {
-        let page = Some(path("index.html"));
-        let request = Some("Anything".into());
-        let spec = RunSpec {
-            kind: Kind::Tweak,
-            runner: None,
-            model: None,
-            title: None,
-            guidance: None,
-            page,
-            request,
-        };
+        let spec = RunSpec::tweak(path("index.html"), Some("Anything".into()));
         let run = self.engine.queue(&self.project, spec).await.unwrap();
         for status in [Status::Preparing, Status::Running] {
             runs::advance(&self.store, &run.id, Next::stage(status, "")).await.unwrap();

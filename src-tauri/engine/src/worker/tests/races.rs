@@ -53,8 +53,7 @@ async fn an_editor_saving_in_a_tight_loop_never_loses_a_save() {
                 .inspect(|text| save(&site, text))
                 .find(|_| started.elapsed() > until)
         });
-        let outcome =
-            writer.apply(&RunRecord { id: RunId::random(), ..run.clone() }, changes.into(), false).await;
+        let outcome = writer.apply(&RunId::random(), run.title.clone(), changes.into(), false).await;
         if outcome.is_ok() {
             lasted = (lasted * 3 + started.elapsed()) / 4;
         }

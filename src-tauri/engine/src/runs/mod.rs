@@ -1,8 +1,12 @@
 //! The queue. It has no idea what a run does or which runner does it.
 
-use crate::model::{Error, ErrorCode, Event, Hold, Result, RunId, RunRecord, Status};
-use crate::store::{Store, Transaction, runs};
-use crate::transcript::Recorder;
+mod turns;
+
+pub use turns::Queue;
+
+use crate::model::{EarlierTurn, Error, ErrorCode, Event, Hold, Result, RunId, RunRecord, Status};
+use crate::store::{Store, Transaction, chats, runs};
+use crate::transcript::{self, Recorder};
 
 /// Where a run goes next.
 pub enum Next {
@@ -16,6 +20,12 @@ impl Next {
     pub fn stage(status: Status, text: impl Into<String>) -> Self {
         Self::Stage(status, text.into())
     }
+}
+
+pub async fn queue(store: &Store) -> Result<Queue> {
+    // In this order, a turn that is held in between is in both lists rather than in neither.
+    let active = runs::active(store).await?;
+    Ok(Queue { active, undecided: runs::undecided(store).await? })
 }
 
 /// Moves a run on and says so in its transcript, in one step. A run that is being cancelled can only end.
@@ -56,14 +66,14 @@ pub async fn cancel(store: &Store, id: &RunId) -> Result<()> {
         Status::Preparing | Status::Running | Status::Validating => {
             runs::set_cancelling(&mut write, id).await?
         }
-        Status::Queued => {
+        Status::Queued | Status::Waiting => {
             drop(advance_in(store, &mut write, &run, Next::stage(Status::Cancelled, "Cancelled")).await?)
         }
         Status::Conflict | Status::Review => {
             advance_in(store, &mut write, &run, Next::stage(Status::Cancelled, "Discarded")).await?;
         }
         Status::Cancelled => {}
-        Status::Applying | Status::Applied | Status::Undone | Status::Failed => {
+        Status::Applying | Status::Applied | Status::Done | Status::Undone | Status::Failed => {
             return Err(not_now(&run, "cancelled"));
         }
     }
@@ -80,13 +90,15 @@ pub async fn note(store: &Store, id: &RunId, status: Option<Status>, texts: Vec<
         .await
 }
 
-/// Of the `active` runs, in queue order, those that may start: the first in each lane, while there is room.
-pub fn startable(active: &[RunRecord], limit: usize) -> Vec<&RunRecord> {
-    let lane = |run: &'_ RunRecord| (run.project.clone(), run.kind.lane());
-    let (queued, started): (Vec<_>, Vec<_>) = active.iter().partition(|run| run.status == Status::Queued);
-    let room = limit.saturating_sub(started.len());
-    let mut busy: std::collections::HashSet<_> = started.into_iter().map(lane).collect();
-    queued.into_iter().filter(|run| busy.insert(lane(run))).take(room).collect()
+/// The turns of a run's conversation that came before it, oldest first.
+pub async fn earlier_turns(store: &Store, run: &RunRecord) -> Result<Vec<EarlierTurn>> {
+    let Some(chat) = &run.spec.chat else { return Ok(Vec::new()) };
+    let turns = chats::turns(store, &run.project, chat).await?;
+    let mut earlier = Vec::new();
+    for (run, session) in turns.into_iter().take_while(|(turn, _)| turn.id != run.id) {
+        earlier.push(EarlierTurn { answer: transcript::answer(store, &run.id).await?, run, session });
+    }
+    Ok(earlier)
 }
 
 /// `done` completes "cannot be …".
