@@ -3,6 +3,7 @@ import { HexAlphaColorPicker, HexColorPicker } from "react-colorful";
 import { TextField } from "../../design/TextField";
 import { hasAlpha, parseColor, spelledAsSaved } from "./colors";
 import type { ControlProps } from "./props";
+import { refuse } from "./refuse";
 import "./ColorControl.css";
 
 const reveal = (picker: HTMLElement | null) => picker?.scrollIntoView({ block: "nearest" });
@@ -35,7 +36,9 @@ export function ColorControl({
           className="figures"
           data-has-alpha={hasAlpha(value) || undefined}
           value={value}
-          onCommit={(typed) => change(parseColor(typed, isOpaque))}
+          onCommit={(typed) =>
+            change(parseColor(typed, isOpaque) ?? refuse(label, "a colour, such as #d9480f"))
+          }
         />
       </span>
       {isPicking && (

@@ -1,7 +1,8 @@
 import type { CSSProperties, KeyboardEvent } from "react";
 import { TextField } from "../../design/TextField";
-import { formatNumber, nudge, parseNumber, type Range, snap } from "./numbers";
+import { allowedNumbers, formatNumber, nudge, parseNumber, type Range, snap } from "./numbers";
 import type { ControlProps } from "./props";
+import { refuse } from "./refuse";
 import "./SliderControl.css";
 
 const DIRECTIONS: Record<string, number> = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 };
@@ -32,7 +33,7 @@ export function SliderControl({
           inputMode="decimal"
           style={{ width: `${Math.max(4, text.length + 0.5)}ch` }}
           value={text}
-          onCommit={(typed) => change(parseNumber(typed, range))}
+          onCommit={(typed) => change(parseNumber(typed, range) ?? refuse(label, allowedNumbers(range)))}
           onArrow={(typed, event) => pressArrow(parseNumber(typed, range) ?? value, event)}
         />
         {range.unit && <span className="slider-unit truncated">{range.unit}</span>}

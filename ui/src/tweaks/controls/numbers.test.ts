@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatNumber, nudge, parseNumber, snap } from "./numbers";
+import { allowedNumbers, formatNumber, nudge, parseNumber, snap } from "./numbers";
 
 const air = { min: -1, max: 2, step: 0.05, unit: "×" };
 const columns = { min: 1, max: 12, step: 1, unit: null };
@@ -30,7 +30,7 @@ test.each([
   [" 1,5×", air, 1.5],
   ["0,125", air, 0.125],
   ["−.5", air, -0.5],
-  ["99", air, 2],
+  ["99", air, null],
   ["1,200px", width, 1200],
   ["2.6", columns, 3],
   ["wide", air, null],
@@ -45,4 +45,9 @@ test("a number shows the step's decimals, and more where it has them", () => {
     "1.005",
     "10",
   ]);
+});
+
+test("a refusal names only the ends that the page really set", () => {
+  expect(allowedNumbers(air)).toBe("a number from -1 up to 2");
+  expect(allowedNumbers({ ...air, foreign: { is_max_guessed: true } })).toBe("a number from -1");
 });

@@ -23,11 +23,19 @@ export function nudge(
   return within(value + direction * steps * range.step, limits(range));
 }
 
-/** A typed value is exact, so it need not be on a step. A unit after it is ignored. `null` if it is no number. */
+/** A typed value is exact, so it need not be on a step. A unit after it is ignored. `null` if it is not allowed. */
 export function parseNumber(text: string, range: Range): number | null {
   const value = readNumber(text);
-  if (Number.isNaN(value)) return null;
+  const { min, max } = limits(range);
+  if (!(value >= min && value <= max)) return null;
   return within(countsThings(range) ? Math.round(value) : value, limits(range));
+}
+
+/** Completes "It takes …". */
+export function allowedNumbers(range: Range): string {
+  const { min, max } = limits(range);
+  const ends = [Number.isFinite(min) && `from ${min}`, Number.isFinite(max) && `up to ${max}`];
+  return ["a number", ...ends].filter(Boolean).join(" ");
 }
 
 /** With as many decimals as the step has, so that the figures hold still during a drag. */

@@ -243,3 +243,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_pills_radius_is_typed_and_not_slid() {
+    let reading = tokens(&styled(":root{--radius-full:9999px}"));
+    assert_eq!(reading.knobs[0].knob.control, crate::model::Control::Text);
+}

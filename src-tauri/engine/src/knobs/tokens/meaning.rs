@@ -7,6 +7,7 @@ use crate::page::css::{self, Read};
 
 /// A longer value is a picture or the like, which nobody edits in a field.
 const LONGEST_TEXT: usize = 600;
+const PILL: f64 = 500.0;
 
 pub(super) struct Meaning {
     pub control: Control,
@@ -75,7 +76,9 @@ impl Meaning {
         }
         let role =
             if is_in_theme && property == "--spacing" { &SPACING_UNIT } else { role_of(property, reads) };
-        if let Some((number, unit)) = css::dimension(text) {
+        // A slider that reached a pill's radius would have no use for any of its length.
+        let is_pill = |&(number, _): &(f64, &str)| role.group == "Radius" && number >= PILL;
+        if let Some((number, unit)) = css::dimension(text).filter(|length| !is_pill(length)) {
             let unit = if unit.is_empty() && number == 0.0 && role.plain.is_none() { "px" } else { unit };
             let control = slider(role, number, &unit.to_ascii_lowercase());
             return Some(Self {
