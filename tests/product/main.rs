@@ -11,6 +11,7 @@ mod window_decisions;
 mod window_instant;
 mod window_jobs;
 mod window_knobs;
+mod window_packages;
 mod window_panel;
 mod window_preview;
 mod window_settings;

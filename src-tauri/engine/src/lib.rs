@@ -21,6 +21,7 @@ mod runs;
 mod settings;
 mod shadow;
 mod store;
+mod tools;
 mod transcript;
 mod tuning;
 mod worker;

@@ -24,6 +24,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         recent_projects,
         forget_project,
         show_page,
+        installation,
+        install,
+        dismiss_installation,
         knobs,
         set_draft,
         reset_drafts,
@@ -110,6 +113,23 @@ async fn forget_project(app: App<'_>, path: PathBuf) -> Result<()> {
 #[tauri::command]
 async fn show_page(app: App<'_>, page: ProjectPath) -> Result<()> {
     app.window.show_page(page).await
+}
+
+#[tauri::command]
+async fn installation(app: App<'_>) -> Result<Option<Installation>> {
+    Ok(app.window.installation())
+}
+
+#[tauri::command]
+async fn install(app: App<'_>) -> Result<()> {
+    app.window.install();
+    Ok(())
+}
+
+#[tauri::command]
+async fn dismiss_installation(app: App<'_>) -> Result<()> {
+    app.window.dismiss_installation();
+    Ok(())
 }
 
 #[tauri::command]

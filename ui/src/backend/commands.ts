@@ -9,6 +9,7 @@ import type {
   EntryId,
   FileDiff,
   ImageId,
+  Installation,
   KnobValue,
   Notice,
   OpenProject,
@@ -42,6 +43,10 @@ export const backend = {
   showPage: (page: ProjectPath) => invoke<void>("show_page", { page }),
   /** Refused for anything but an http or https address. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
+
+  installation: () => invoke<Installation | null>("installation"),
+  install: () => invoke<void>("install"),
+  dismissInstallation: () => invoke<void>("dismiss_installation"),
 
   knobs: (page: ProjectPath, live: unknown) => invoke<PageKnobs>("knobs", { page, live }),
   setDraft: (page: ProjectPath, name: string, value: KnobValue | null) =>

@@ -78,7 +78,7 @@ export type EntryKind = "apply" | "save" | "forced" | "recovery";
 /**
  * What a front end may branch on. It never branches on wording.
  */
-export type ErrorCode = "bad_input" | "not_found" | "wrong_status" | "conflict" | "too_large" | "settings" | "runner_missing" | "runner_signed_out" | "runner_over_quota" | "runner_failed" | "timed_out" | "interrupted" | "nothing_changed" | "invalid_result" | "disk" | "database" | "internal";
+export type ErrorCode = "bad_input" | "not_found" | "wrong_status" | "conflict" | "too_large" | "settings" | "runner_missing" | "runner_signed_out" | "runner_over_quota" | "runner_failed" | "tool_failed" | "timed_out" | "interrupted" | "nothing_changed" | "invalid_result" | "disk" | "database" | "internal";
 
 /**
  * A change as people read it.
@@ -152,6 +152,11 @@ old_start: number, new_start: number, lines: Array<DiffLine>, };
 export type ImageId = string;
 
 /**
+ * How far installing the project's packages has got.
+ */
+export type Installation = { "type": "offered", command: string, } | { "type": "running", line: string, } | { "type": "failed", error: ApiError, log: string, } | { "type": "done" };
+
+/**
  * What a run is for: a prompt plus a validator.
  */
 export type Kind = "tweak" | "bake" | "chat";
@@ -194,7 +199,7 @@ export type LineKind = "same" | "removed" | "added";
 /**
  * News for the window.
  */
-export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "show_run", id: RunId, } | { "type": "history" } | { "type": "files", 
+export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "show_run", id: RunId, } | { "type": "history" } | { "type": "installation", installation: Installation | null, } | { "type": "files", 
 /**
  * More than stylesheets and knob values changed.
  */

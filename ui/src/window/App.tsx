@@ -6,6 +6,7 @@ import { ReloadOffer } from "../canvas/ReloadOffer";
 import { ForceDialog } from "../history/ForceDialog";
 import { JobPills } from "../jobs/JobPills";
 import { useRuns } from "../jobs/runs";
+import { InstallPill } from "../packages/InstallPill";
 import { StartScreen } from "../projects/StartScreen";
 import { useProject } from "../projects/store";
 import { FirstRunner } from "../settings/FirstRunner";
@@ -51,6 +52,7 @@ function Workspace({ project }: { project: OpenProject }) {
           <ComparePill />
           <Toast />
           <ReloadOffer />
+          <InstallPill />
           {hasNoJobs && <FirstRunner />}
           <JobPills shown={shownRun} onView={showRun} />
         </div>

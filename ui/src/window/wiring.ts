@@ -8,6 +8,7 @@ import { followFiles, goToPage, type PreviewListener, usePreview } from "../canv
 import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
 import { updateRuns, watchRuns } from "../jobs/runs";
+import { readInstallation, setInstallation } from "../packages/store";
 import { loadProject, refuse, setProject } from "../projects/store";
 import { dismissToast, showToast } from "../toast/store";
 import {
@@ -53,6 +54,7 @@ export const previewListener: PreviewListener = {
 /** Starts what an open project needs. Returns the function that clears it all away. */
 export function enterProject(root: string) {
   const stopWatching = watchRuns({ root, onApplied: announceResult });
+  readInstallation();
   const stopDriving = driveForeignPages();
   const stopComparing = watchCompareKey(compare);
   window.addEventListener("keydown", pressKey);
@@ -83,6 +85,8 @@ function receive(notice: Notice) {
     case "history":
       historyChanged();
       return readKnobs();
+    case "installation":
+      return setInstallation(notice.installation);
     case "files":
       followFiles(notice);
       return readKnobs();

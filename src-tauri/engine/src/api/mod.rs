@@ -21,6 +21,7 @@ use crate::os::Home;
 pub use crate::os::{Listener, need_display, on_termination, spawn_detached};
 pub use crate::project::Project;
 use crate::store::Store;
+pub use crate::tools::Manager;
 pub use crate::transcript::{ReadStep, Reading, StepReader};
 use crate::worker;
 pub use crate::worker::Until;

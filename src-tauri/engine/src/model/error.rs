@@ -37,6 +37,8 @@ pub enum ErrorCode {
     RunnerSignedOut,
     RunnerOverQuota,
     RunnerFailed,
+    /// One of the project's own tools, such as its package manager, is missing or failed.
+    ToolFailed,
     TimedOut,
     /// Fettle stopped while the run was under way.
     Interrupted,

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ProjectPath, RunId, RunRecord, Timestamp};
+use super::{Error, ProjectPath, RunId, RunRecord, Timestamp};
 
 /// The project that the window shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -26,18 +26,37 @@ pub struct RecentProject {
     pub missing: bool,
 }
 
+/// How far installing the project's packages has got.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Installation {
+    Offered { command: String },
+    Running { line: String },
+    Failed { error: Error, log: String },
+    Done,
+}
+
 /// News for the window.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Notice {
     /// Another project was opened, or this one's pages changed.
-    Project { project: Option<OpenProject> },
+    Project {
+        project: Option<OpenProject>,
+    },
     /// These runs, of any project, are new or changed, or have new steps.
-    Runs { runs: Vec<RunRecord> },
+    Runs {
+        runs: Vec<RunRecord>,
+    },
     /// The person chose this run outside the window. Its project has just been opened.
-    ShowRun { id: RunId },
+    ShowRun {
+        id: RunId,
+    },
     /// The open project's history changed.
     History,
+    Installation {
+        installation: Option<Installation>,
+    },
     /// Files that the preview loaded changed. Read the knobs again whatever it asks for.
     Files {
         /// More than stylesheets and knob values changed.

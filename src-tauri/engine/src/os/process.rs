@@ -1,14 +1,14 @@
 //! Starting other programs, and making sure that they end.
 
 use std::ffi::OsStr;
-use std::fs::File;
+
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{ExitStatus, Output, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::model::{IoContext, Result};
@@ -28,7 +28,7 @@ pub struct Pipes {
 
 impl Guarded {
     /// `keep_open` stays open until the program and its descendants are gone, even if Fettle is killed.
-    pub fn spawn(command: &mut Command, keep_open: File) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(command: &mut Command, keep_open: impl Into<Stdio>) -> io::Result<(Self, Pipes)> {
         let mut child = command
             .process_group(0)
             .stdin(Stdio::piped())
@@ -49,6 +49,17 @@ impl Guarded {
             .spawn()
             .inspect_err(|_| kill_group(group))?;
         Ok((Self { child, guard }, Pipes { stdin, stdout, stderr }))
+    }
+
+    /// For a program that has closed its output, and so is about to end by itself.
+    pub async fn finish(self) -> io::Result<ExitStatus> {
+        // It is left unreaped, so that no stranger is given its id before the guard is done.
+        if let Some(id) = self.child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+            let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+            tokio::task::spawn_blocking(move || rustix::process::waitid(WaitId::Pid(id), options).map(drop))
+                .await??;
+        }
+        self.end().await
     }
 
     /// Returns once the program and its descendants are gone.

@@ -184,11 +184,11 @@ fn has_build_script(folder: &Path) -> bool {
 
 /// The commands in a folder's `package.json`, by name.
 pub fn package_scripts(folder: &Path) -> BTreeMap<String, String> {
-    let read = || {
-        let text = std::fs::read_to_string(folder.join("package.json")).ok()?;
-        let mut package: serde_json::Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        serde_json::from_value(package.get_mut("scripts")?.take()).ok()
-    };
-    read().unwrap_or_default()
+    serde_json::from_value(package_json(folder)["scripts"].clone()).unwrap_or_default()
+}
+
+/// Null where there is none that can be read.
+pub fn package_json(folder: &Path) -> serde_json::Value {
+    let text = std::fs::read_to_string(folder.join("package.json")).unwrap_or_default();
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
 }

@@ -200,3 +200,17 @@ pub async fn revision(store: &Store, root: &Path) -> Result<i64> {
         sqlx::query_scalar("SELECT coalesce(max(touched), 0) + count(*) FROM entries WHERE project = ?");
     Ok(select.bind(text(root)).fetch_one(store.pool()).await?)
 }
+
+/// Rises each time that an entry is made, undone or redone.
+pub async fn last_touch(store: &Store, root: &Path) -> Result<i64> {
+    let select = sqlx::query_scalar("SELECT coalesce(max(touched), 0) FROM entries WHERE project = ?");
+    Ok(select.bind(text(root)).fetch_one(store.pool()).await?)
+}
+
+/// The files of the entries that were touched after that.
+pub async fn paths_touched_after(store: &Store, root: &Path, touch: i64) -> Result<Vec<ProjectPath>> {
+    let select = sqlx::query_scalar(
+        "SELECT DISTINCT value ->> 'path' FROM entries, json_each(changes_json) WHERE project = ? AND touched > ?",
+    );
+    Ok(select.bind(text(root)).bind(touch).fetch_all(store.pool()).await?)
+}

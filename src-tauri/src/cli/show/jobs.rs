@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use anstyle::Style;
+use fettle_engine::api::Manager;
 use fettle_engine::model::{Hold, RunRecord, Status, Usage, name_paths, now};
 
 use super::history::undo_suggestion;
@@ -174,11 +175,22 @@ fn next_steps(run: &RunRecord) -> Vec<Line> {
             steps
         }
         Status::Review => vec![diff, resolve("apply", "write it"), resolve("discard", "drop it")],
-        Status::Applied => vec![diff, undo_suggestion(&run.project, id, "take it back")],
+        Status::Applied => [diff, undo_suggestion(&run.project, id, "take it back")]
+            .into_iter()
+            .chain(installs(run))
+            .collect(),
         Status::Undone => {
             vec![suggestion(format_args!("{} redo {id}", fettle_in(&run.project)), "bring it back")]
         }
         Status::Done => vec![jobs("logs", "read it again")],
         Status::Failed | Status::Cancelled => vec![jobs("retry", "try again")],
     }
+}
+
+fn installs(run: &RunRecord) -> impl Iterator<Item = Line> {
+    let packages = run.changes.iter().filter(|change| change.path.name() == "package.json");
+    packages.filter_map(|change| {
+        let command = Manager::of(change.path.under(&run.project).parent()?).install_command();
+        Some(suggestion(format_args!("{command}"), &format!("beside {}, which changed", change.path)))
+    })
 }

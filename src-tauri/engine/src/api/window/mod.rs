@@ -1,9 +1,12 @@
 //! The window's state: which project is open, its preview, and the news that the window is sent.
 
+mod install;
+
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
+use install::Installer;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
@@ -40,6 +43,7 @@ struct Open {
     project: Project,
     shown: OpenProject,
     preview: Preview,
+    installer: Installer,
     _followers: JoinSet<()>,
 }
 
@@ -128,6 +132,12 @@ impl Window {
         Ok(())
     }
 
+    /// For a task that must not keep the window alive.
+    fn downgrade(&self) -> impl Fn() -> Option<Self> + Clone + Send + Sync + use<> {
+        let shared = Arc::downgrade(&self.0);
+        move || shared.upgrade().map(Self)
+    }
+
     fn state(&self) -> MutexGuard<'_, Option<Open>> {
         self.0.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -144,15 +154,16 @@ impl Window {
 
         let listener = engine.listen();
         let revision = entries::revision(&engine.store, project.root()).await?;
+        let touch = entries::last_touch(&engine.store, project.root()).await?;
         let follower = Follower { window: Arc::downgrade(&self.0), project: project.clone() };
         let mut followers = JoinSet::new();
         followers.spawn(follower.clone().follow_files(changes));
-        followers.spawn(follower.follow_history(listener, revision));
+        followers.spawn(follower.follow_history(listener, revision, touch));
 
         let root = project.root().to_owned();
         let shown =
             OpenProject { root, name: project.name(), origin: preview.origin(), pages: Vec::new(), page };
-        Ok(Open { project, shown, preview, _followers: followers })
+        Ok(Open { project, shown, preview, installer: Installer::default(), _followers: followers })
     }
 
     async fn replace(&self, next: Option<Open>) {
@@ -213,7 +224,7 @@ impl Follower {
         }
     }
 
-    async fn follow_history(self, mut listener: Listener, mut known: i64) {
+    async fn follow_history(self, mut listener: Listener, mut known: i64, mut touch: i64) {
         loop {
             listener.next().await;
             let Some(window) = self.window.upgrade().map(Window) else { return };
@@ -223,11 +234,11 @@ impl Follower {
             {
                 (window.0.notify)(Notice::History);
                 // An apply or an undo may add or remove a page in a folder that is not watched.
-                for undone in [false, true] {
-                    let Ok(Some(last)) = entries::last_touched(store, root, undone).await else { continue };
-                    let paths: Vec<_> = last.entry.changes.into_iter().map(|change| change.path).collect();
-                    self.check_pages(&window, &paths).await;
-                }
+                let since = touch;
+                touch = entries::last_touch(store, root).await.unwrap_or(touch);
+                let paths = entries::paths_touched_after(store, root, since).await.unwrap_or_default();
+                self.check_pages(&window, &paths).await;
+                window.offer_installation(&self.project, &paths);
             }
             drop(window);
             tokio::time::sleep(BATCH).await;

@@ -1,0 +1,83 @@
+//! One command of a package manager, and what it prints.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::process::Stdio;
+
+use futures_util::stream::{self, BoxStream, StreamExt};
+use tokio::io::AsyncRead;
+use tokio::process::Command;
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+
+use super::Manager;
+use crate::model::{Error, ErrorCode, IoContext, Result};
+use crate::os::{Guarded, Pipes, SearchPath};
+
+const LINES_KEPT: usize = 200;
+const LONGEST_LINE: usize = 1_000;
+
+/// The command and all that it started end when this is dropped.
+pub struct Task {
+    /// As a person would type it.
+    command: String,
+    process: Guarded,
+    lines: BoxStream<'static, String>,
+    log: VecDeque<String>,
+}
+
+impl Task {
+    /// Nobody can answer a question, so its input is closed.
+    pub async fn start(folder: &Path, arguments: &[&str]) -> Result<Self> {
+        let (name, mut search_path) = (Manager::of(folder).program(), SearchPath::inherited());
+        let program = search_path.find_or_widen(name).await.ok_or_else(|| missing(name))?;
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder).env("PATH", search_path.as_os_str()).env("NO_COLOR", "1");
+        let (process, Pipes { stdout, stderr, .. }) =
+            Guarded::spawn(&mut command, Stdio::null()).or_cannot("start", name)?;
+        let lines = stream::select(lines_of(stdout), lines_of(stderr)).boxed();
+        Ok(Self { command: format!("{name} {}", arguments.join(" ")), process, lines, log: VecDeque::new() })
+    }
+
+    /// `None` once it has closed its output. Cancelling this loses nothing.
+    pub async fn next_line(&mut self) -> Option<&str> {
+        let line = self.lines.next().await?;
+        if self.log.len() == LINES_KEPT {
+            self.log.pop_front();
+        }
+        self.log.push_back(line);
+        self.log.back().map(String::as_str)
+    }
+
+    /// The last lines that were read.
+    pub fn log(&self) -> String {
+        self.log.iter().map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
+    /// For after the last line.
+    pub async fn end(self) -> Result<()> {
+        if self.process.finish().await.or_cannot("wait for", &self.command)?.success() {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::ToolFailed, format!("`{}` failed.", self.command))
+            .with_fix("Its log says why. Put that right, then try again."))
+    }
+}
+
+/// Without colours or blank lines. A progress bar redraws itself after a carriage return.
+fn lines_of(pipe: impl AsyncRead + Send + 'static) -> impl futures_util::Stream<Item = String> + Send {
+    let lines = FramedRead::new(pipe, AnyDelimiterCodec::new(b"\r\n".into(), Vec::new()));
+    lines.filter_map(async |line| {
+        let line = anstream::adapter::strip_str(&String::from_utf8_lossy(&line.ok()?)).to_string();
+        let line = line[..line.floor_char_boundary(LONGEST_LINE)].trim_end();
+        (!line.is_empty()).then(|| line.to_owned())
+    })
+}
+
+fn missing(name: &str) -> Error {
+    let fix = match name {
+        "npm" => "Install Node.js from https://nodejs.org, then try again.".to_owned(),
+        _ => format!("Install it with `npm install --global {name}`, then try again."),
+    };
+    Error::new(ErrorCode::ToolFailed, format!("This project uses {name}, which is not installed."))
+        .with_fix(fix)
+}
