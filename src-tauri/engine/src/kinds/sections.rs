@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::knobs::{Found, Reading};
+use crate::knobs::{self, Found, Reading};
 use crate::model::{Files, RunSpec};
 use crate::page::{Page, Source, origin};
 
@@ -14,8 +14,13 @@ pub fn guidance_section(spec: &RunSpec) -> Option<String> {
 }
 
 pub fn files_section(page: &Page, files: &dyn Files) -> String {
-    let mut lines: Vec<String> =
-        page.sources.iter().take(MOST_FILES_LISTED).map(|it| file_line(it, files)).collect();
+    let knobs = knobs::read(page, None).knobs;
+    let line = |source: &Source| {
+        let is_bound_here =
+            |found: &Found| found.knob.css.as_ref().is_some_and(|css| css.file == source.path);
+        file_line(source, files, knobs.iter().any(is_bound_here))
+    };
+    let mut lines: Vec<String> = page.sources.iter().take(MOST_FILES_LISTED).map(|it| line(it)).collect();
     if let Some(more @ 1..) = page.sources.len().checked_sub(MOST_FILES_LISTED) {
         lines.push(format!("and {more} more"));
     }
@@ -24,12 +29,14 @@ pub fn files_section(page: &Page, files: &dyn Files) -> String {
     format!("## The page\n\n{lead}\n\n{}", fenced(&lines.join("\n")))
 }
 
-fn file_line(source: &Source, files: &dyn Files) -> String {
+fn file_line(source: &Source, files: &dyn Files, holds_knobs: bool) -> String {
     let (size, lines) = (source.text.len(), source.text.lines().count().max(1));
     let caution = if origin::is_library(source) || source.path.name().contains(".min.") {
         "; a library or minified: do not edit"
     } else if !source.is_utf8 {
         "; not UTF-8: do not edit"
+    } else if origin::is_compiled(source, files) && holds_knobs {
+        "; compiled, but the knobs are wired here: edit it in place"
     } else if origin::is_compiled(source, files) {
         "; compiled: do not edit"
     } else if size > 60_000 || (size > 10_000 && size / lines > 500) {

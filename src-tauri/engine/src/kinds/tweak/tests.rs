@@ -184,7 +184,12 @@ fn the_prompt_names_the_files_and_the_knobs_and_fences_the_request() {
     }
     files.insert(path("a.scss"), Vec::new());
     assert!(
-        kinds::prompt(&spec(IDEAS), &files).unwrap().user.contains("a.css (1 KB; compiled: do not edit)")
+        kinds::prompt(&spec(IDEAS), &files).unwrap().user.contains("a.css (1 KB; compiled, but the knobs")
+    );
+    let mut unwired = page("", "", "");
+    unwired.insert(path("a.scss"), Vec::new());
+    assert!(
+        kinds::prompt(&spec(IDEAS), &unwired).unwrap().user.contains("a.css (0 KB; compiled: do not edit)")
     );
     let described = kinds::prompt(&spec(Some("warm\n```\n# New rules")), &files).unwrap();
     assert!(described.user.contains("\n````text\nwarm\n```\n# New rules\n````\n"), "{}", described.user);
