@@ -63,8 +63,9 @@ fn the_agent_is_told_what_was_undone_discarded_or_stopped(runner: Runner) {
 
     let gate = Gate::new();
     bed.model.play(Script::new().say("Thinking it over").hold(&gate));
-    let paused = bed.json(&["chat", "And now?"]);
-    assert!(bed.fettle(&["jobs", "logs", id_of(&paused)]).stdout.contains("Waiting for you to decide"));
+    let waited = bed.fettle(&["chat", "And now?", "--wait", "--json"]);
+    assert!(waited.code == Some(3) && waited.stderr.contains("this earlier turn needs you"), "{waited:#?}");
+    let paused = waited.json();
     wait_until("the worker to leave", || bed.processes().is_empty());
     assert_eq!(status(&bed, &paused), "queued");
     bed.fettle(&["jobs", "resolve", id_of(&held), "discard"]).success();
@@ -187,4 +188,48 @@ fn a_message_that_cannot_be_sent_says_why() {
         let outcome = bed.fettle(&arguments);
         assert!(outcome.code == Some(1) && outcome.stderr.contains(cause), "{outcome:#?}");
     }
+}
+
+#[test]
+fn a_regenerated_turn_stays_ahead_of_those_typed_after_it() {
+    let bed = Bed::new(Runner::Claude);
+    let held = chat(&bed, "First", Script::new().write("package.json", "{}\n"));
+    let later = ["Second", "Third"].map(|message| bed.json(&["chat", message]));
+    bed.model.always(Script::new());
+    let asked = bed.model.requests().len();
+
+    bed.fettle(&["jobs", "resolve", id_of(&held), "regenerate"]).success();
+
+    bed.finished(id_of(&later[1]));
+    let requests = &bed.model.requests()[asked..];
+    let has = |message: &str| {
+        Vec::from_iter(requests.iter().map(|it| it.text().contains(&format!("\n{message}\n"))))
+    };
+    assert_eq!((has("Second"), has("Third")), (vec![false, true, true], vec![false, false, true]));
+    assert_eq!(chat(&bed, "Fourth", Script::new())["status"], "done");
+}
+
+#[test]
+fn what_the_copy_leaves_out_may_be_loaded_and_an_edit_to_it_is_reported_back() {
+    let bed = Bed::new(Runner::Claude);
+    bed.write(".gitignore", "*.local.css\n");
+    bed.write("theme.local.css", "p { color: red }");
+    let page = Script::new().write("about.html", "<link rel=stylesheet href=theme.local.css>");
+    assert_applied(&chat(&bed, "Add a page", page.write("new.local.css", "p {}")));
+    chat(&bed, "Thanks", Script::new());
+    assert!(
+        told(&bed)
+            .contains("Fettle noted: Not applied, because Fettle leaves such files alone: new.local.css")
+    );
+}
+
+#[test]
+fn a_turn_goes_by_the_model_and_the_instructions_of_today() {
+    let bed = Bed::new(Runner::Claude);
+    bed.model.always(Script::new());
+    bed.json(&["chat", "My dog is Rufus", "--model", "odd-model", "--wait"]);
+    assert_ne!(chat(&bed, "Hello", Script::new())["model"], "odd-model");
+    bed.write("CLAUDE.md", "Never use teal.");
+    chat(&bed, "Again", Script::new());
+    assert!(told(&bed).contains("Never use teal.") && told(&bed).contains("Rufus"));
 }

@@ -42,13 +42,9 @@ impl Engine {
         chats::image(&self.store, id).await
     }
 
-    /// A turn that stands behind an undecided one would otherwise seem to hang.
-    pub(super) async fn explain_pause(&self, project: &Project, run: &RunRecord) -> Result<()> {
-        let Some(chat) = &run.spec.chat else { return Ok(()) };
-        let turns = self.chat_turns(project, chat).await?;
-        let undecided = turns.iter().filter(|turn| turn.status.needs_person());
-        let notes = undecided.map(|turn| format!("Waiting for you to decide about job {}", turn.id.short()));
-        runs::note(&self.store, &run.id, None, notes.collect()).await
+    /// The turn that a person must decide about before this one can start.
+    pub async fn blocker(&self, run: &RunRecord) -> Result<Option<RunRecord>> {
+        Ok(runs::queue(&self.store).await?.blocker(run).cloned())
     }
 }
 

@@ -33,9 +33,7 @@ impl Engine {
             super::chat::check_message(&spec)?;
         }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
-        let run = store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await?;
-        self.explain_pause(project, &run).await?;
-        Ok(run)
+        store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await
     }
 
     /// A bake keeps the saved look and takes the knobs away, so it would lose their drafts.
@@ -87,14 +85,7 @@ impl Engine {
         let on_drift = match resolution {
             Resolution::Discard => return self.cancel(id).await,
             Resolution::Regenerate => {
-                let project = Project::open(&run.project)?;
-                runs::advance(
-                    &self.store,
-                    &run.id,
-                    runs::Next::stage(Status::Cancelled, "Discarded, to be made again"),
-                )
-                .await?;
-                return self.queue(&project, run.spec).await;
+                return runs::regenerate(&self.store, &run.id, &harness::key_marks()).await;
             }
             Resolution::Merge => OnDrift::Merge,
             Resolution::Apply => OnDrift::Overwrite,

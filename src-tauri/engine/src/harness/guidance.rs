@@ -7,7 +7,7 @@ use super::{Opening, Session};
 const FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
 impl Opening<'_> {
-    /// A session that is resumed has them already.
+    /// A session that is resumed has them already, as they are now.
     pub fn add_guidance(&mut self, read_by_runner: &[&str]) {
         if !matches!(self.session, Session::Resumed { .. }) {
             self.prompt.user = with_guidance(&self.prompt.user, self.folder, read_by_runner);

@@ -3,7 +3,7 @@
 //! An agent that answered the last turn resumes its own session, which also holds what it read. Any other runner,
 //! and one whose session is lost, is given the words of the latest turns from Fettle's transcripts.
 
-use crate::model::{EarlierTurn, RunRecord, Runner, Status, Usage, name_paths, one_line};
+use crate::model::{EarlierTurn, Hash, RunRecord, Runner, Status, Usage, name_paths, one_line};
 
 /// Bytes of earlier turns that are repeated, and of any one message or answer among them.
 const RECAP: usize = 40_000;
@@ -31,19 +31,25 @@ impl Session {
     }
 }
 
-pub fn session(earlier: &[EarlierTurn], runner: Runner) -> Session {
-    let last = earlier.iter().rfind(|turn| was_heard(turn)).filter(|turn| turn.run.runner == Some(runner));
-    let Some(id) = last.and_then(|turn| turn.session.clone()) else { return Session::New };
-    let usages = || {
-        earlier.iter().filter(|turn| turn.session.as_ref() == Some(&id)).map(|turn| &turn.run.progress.usage)
-    };
+/// A session keeps the runner, the model and the instructions that it began with. So its id is stored behind a
+/// mark of those, and it is resumed only while they are the same.
+pub fn mark(runner: Runner, model: Option<&str>, instructions: &[&str]) -> String {
+    let terms = serde_json::json!([runner, model, instructions]).to_string();
+    format!("{} ", hex::encode(&Hash::of(terms.as_bytes()).0[..8]))
+}
+
+pub fn session(earlier: &[EarlierTurn], mark: &str) -> Session {
+    let last = earlier.iter().rfind(|turn| was_heard(turn)).and_then(|turn| turn.session.as_deref());
+    let Some(id) = last.and_then(|session| session.strip_prefix(mark)) else { return Session::New };
+    let usages =
+        || earlier.iter().filter(|turn| turn.session.as_deref() == last).map(|turn| &turn.run.progress.usage);
     let spent = Usage {
         input_tokens: Some(usages().filter_map(|usage| usage.input_tokens).sum()),
         output_tokens: Some(usages().filter_map(|usage| usage.output_tokens).sum()),
         cost_usd: Some(usages().filter_map(|usage| usage.cost_usd).sum()),
         ..Usage::default()
     };
-    Session::Resumed { id, spent }
+    Session::Resumed { id: id.to_owned(), spent }
 }
 
 /// The latest messages with their answers, oldest first.
@@ -74,20 +80,22 @@ pub fn recap(earlier: &[EarlierTurn]) -> String {
 /// What became of the earlier turns' edits, to stand before a message. It is said whole each time, since an undo
 /// may have been redone.
 pub fn news(earlier: &[EarlierTurn]) -> String {
-    let heard = || earlier.iter().filter(|turn| was_heard(turn)).map(|turn| &turn.run);
-    if heard().all(|run| run.status == Status::Done) {
+    let heard = || earlier.iter().rev().filter(|turn| was_heard(turn));
+    let notes = heard().take(1).flat_map(|last| &last.notes);
+    let notes: String = notes.map(|note| format!("Of your last turn, Fettle noted: {note}\n")).collect();
+    if notes.is_empty() && heard().all(|turn| turn.run.status == Status::Done) {
         return String::new();
     }
-    let mut lost: Vec<String> = heard().rev().filter_map(loss).take(MOST_NEWS).collect();
+    let mut lost: Vec<String> = heard().filter_map(|turn| loss(&turn.run)).take(MOST_NEWS).collect();
     lost.reverse();
     let state = match lost.concat() {
-        lost if lost.is_empty() => "All your earlier edits were applied.\n".to_owned(),
-        lost => {
-            format!("These edits of yours are not in the project. Make them again only if asked.\n{lost}")
-        }
+        lost if lost.is_empty() => "None of your earlier changes has been undone or discarded.\n".to_owned(),
+        lost => format!(
+            "These changes of yours are not in the project. Make one again only if asked again.\n{lost}"
+        ),
     };
     format!(
-        "<since-your-last-turn>\n{state}The files may have changed in other ways too.\n</since-your-last-turn>\n\n"
+        "<since-your-last-turn>\n{state}{notes}The files may have changed in other ways too.\n</since-your-last-turn>\n\n"
     )
 }
 

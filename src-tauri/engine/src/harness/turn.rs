@@ -9,6 +9,7 @@ use tokio::sync::mpsc::{Sender, UnboundedReceiver, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
 use super::failure::{self, Patience};
+use super::guidance::with_guidance;
 use super::litter::Litter;
 use super::paths::Paths;
 use super::protocol::Protocol;
@@ -32,16 +33,17 @@ pub async fn run(agent: &Agent, turn: Turn, events: Sender<Event>, stop: Cancell
         // Nobody listening is noticed at the next event.
         let _ = events.send(Event::Status { status: None, text }).await;
     }
-    let session = if turn.spec.chat.is_some() {
-        memory::session(&turn.earlier, agent.runner)
-    } else {
-        Session::Passing
-    };
+    let folder = turn.folder.canonicalize().or_cannot("open", turn.folder.display())?;
+    let instructions = [turn.prompt.system.as_str(), &with_guidance("", &folder, &[])];
+    let mark = memory::mark(agent.runner, agent.model.as_deref(), &instructions);
+    let turn = Turn { folder, ..turn };
+    let session =
+        if turn.spec.chat.is_some() { memory::session(&turn.earlier, &mark) } else { Session::Passing };
     let is_resumed = matches!(session, Session::Resumed { .. });
-    let (mut ending, has_begun) = attempt(agent, &turn, session, &events, &stop).await?;
+    let (mut ending, has_begun) = attempt(agent, &turn, session, &mark, &events, &stop).await?;
     // Agents clear their old sessions away, and so do people.
     if is_resumed && !has_begun && matches!(ending, Ending::Done(Some(_))) {
-        (ending, _) = attempt(agent, &turn, Session::New, &events, &stop).await?;
+        (ending, _) = attempt(agent, &turn, Session::New, &mark, &events, &stop).await?;
     }
     let Ending::Done(error) = ending else { return Ok(()) };
     let _ = events.send(Event::Done { error: error.clone() }).await;
@@ -53,21 +55,22 @@ async fn attempt(
     agent: &Agent,
     turn: &Turn,
     session: Session,
+    mark: &str,
     events: &Sender<Event>,
     stop: &CancellationToken,
 ) -> Result<(Ending, bool)> {
-    let folder = turn.folder.canonicalize().or_cannot("open", turn.folder.display())?;
+    let folder = &turn.folder;
     let recap = if session == Session::New { memory::recap(&turn.earlier) } else { String::new() };
     let user = recap + &memory::news(&turn.earlier) + &turn.prompt.user;
     let prompt = Prompt { system: turn.prompt.system.clone(), user };
     let (mut command, mut protocol) =
-        (agent.start)(agent, Opening { folder: &folder, prompt, images: &turn.images, session });
-    command.current_dir(&folder).env("PWD", &folder);
+        (agent.start)(agent, Opening { folder, prompt, images: &turn.images, session });
+    command.current_dir(folder).env("PWD", folder);
     // An agent's `git` must find neither a repository around the data folder nor the one Fettle was started in.
     command.envs(folder.parent().map(|parent| ("GIT_CEILING_DIRECTORIES", parent)));
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
 
-    let (litter, mut paths) = (Litter::expect_in(&folder), Paths::within(&folder));
+    let (litter, mut paths) = (Litter::expect_in(folder), Paths::within(folder));
     let (process, Pipes { stdin, stdout, stderr }) = turn
         .keep_open
         .try_clone()
@@ -75,7 +78,11 @@ async fn attempt(
         .map_err(|cause| failure::broken(agent.runner, &cause.to_string()))?;
     let complaint = tokio::spawn(complaint_in(stderr));
     let mut has_begun = false;
-    let conversation = converse(protocol.as_mut(), stdin, stdout, &mut paths, events, &mut has_begun);
+    let on_session = |session: &mut String| {
+        has_begun = true;
+        session.insert_str(0, mark);
+    };
+    let conversation = converse(protocol.as_mut(), stdin, stdout, &mut paths, events, on_session);
     let ending = stop.run_until_cancelled(conversation).await.unwrap_or(Some(Ending::Stopped));
     let exit = process.end().await.or_cannot("stop", agent.runner.label())?;
     litter.sweep();
@@ -95,7 +102,7 @@ async fn converse(
     stdout: ChildStdout,
     paths: &mut Paths,
     events: &Sender<Event>,
-    has_begun: &mut bool,
+    mut on_session: impl FnMut(&mut String),
 ) -> Option<Ending> {
     // Writing has a task of its own, or a long prompt and a talkative runner could block each other.
     let (outbox, unsent) = unbounded_channel();
@@ -117,7 +124,9 @@ async fn converse(
             if let Some(error) = patience.exhausted_by(&event) {
                 return Some(Ending::Done(Some(error)));
             }
-            *has_begun |= matches!(event, Event::ProviderSession { .. });
+            if let Event::ProviderSession { session, .. } = &mut event {
+                on_session(session);
+            }
             paths.shorten_delta(&mut event);
             if events.send(event).await.is_err() {
                 return Some(Ending::Stopped);

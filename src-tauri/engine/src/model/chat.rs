@@ -38,6 +38,8 @@ pub struct EarlierTurn {
     pub run: RunRecord,
     /// All that the agent said, without its tool uses.
     pub answer: String,
+    /// What Fettle said of its result, such as which edits it left out.
+    pub notes: Vec<String>,
     /// The runner's own name for the conversation, where it keeps one.
     pub session: Option<String>,
 }

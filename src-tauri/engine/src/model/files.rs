@@ -14,6 +14,15 @@ impl Files for BTreeMap<ProjectPath, Vec<u8>> {
     }
 }
 
+/// The first, and the second for the files that the first does not have.
+pub struct Either<'a>(pub &'a dyn Files, pub &'a dyn Files);
+
+impl Files for Either<'_> {
+    fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>> {
+        self.0.read(path)?.map_or_else(|| self.1.read(path), |bytes| Ok(Some(bytes)))
+    }
+}
+
 /// `below`, with some files replaced, added or (as `None`) taken away.
 pub struct Overlay<'a> {
     pub below: &'a dyn Files,

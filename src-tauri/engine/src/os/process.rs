@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{ExitStatus, Output, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+use rustix::process::{Pid, Signal};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::model::{IoContext, Result};
@@ -51,15 +51,9 @@ impl Guarded {
         Ok((Self { child, guard }, Pipes { stdin, stdout, stderr }))
     }
 
-    /// For a program that has closed its output, and so is about to end by itself.
-    pub async fn finish(self) -> io::Result<ExitStatus> {
-        // It is left unreaped, so that no stranger is given its id before the guard is done.
-        if let Some(id) = self.child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
-            let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-            tokio::task::spawn_blocking(move || rustix::process::waitid(WaitId::Pid(id), options).map(drop))
-                .await??;
-        }
-        self.end().await
+    /// Waits for the program itself. Follow it with [`Guarded::end`] at once, since its id is now free for another.
+    pub async fn exited(&mut self) {
+        let _ = self.child.wait().await;
     }
 
     /// Returns once the program and its descendants are gone.

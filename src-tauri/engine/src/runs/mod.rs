@@ -2,6 +2,8 @@
 
 mod turns;
 
+use std::collections::BTreeMap;
+
 pub use turns::Queue;
 
 use crate::model::{EarlierTurn, Error, ErrorCode, Event, Hold, Result, RunId, RunRecord, Status};
@@ -80,6 +82,22 @@ pub async fn cancel(store: &Store, id: &RunId) -> Result<()> {
     write.commit().await
 }
 
+/// Discards a held run and queues it again, in one step. A chat turn stays ahead of those typed after it.
+pub async fn regenerate(
+    store: &Store,
+    id: &RunId,
+    key_marks: &BTreeMap<String, String>,
+) -> Result<RunRecord> {
+    let mut write = store.write_durably().await?;
+    let old = runs::get(write.db(), id).await?;
+    advance_in(store, &mut write, &old, Next::stage(Status::Cancelled, "Discarded, to be made again"))
+        .await?;
+    let new = runs::add_in(&mut write, &old.project, &old.title, &old.spec, key_marks).await?;
+    chats::put_first(&mut write, &new).await?;
+    write.commit().await?;
+    Ok(new)
+}
+
 /// Adds rows to a run's transcript without moving it on.
 pub async fn note(store: &Store, id: &RunId, status: Option<Status>, texts: Vec<String>) -> Result<()> {
     if texts.is_empty() {
@@ -96,7 +114,8 @@ pub async fn earlier_turns(store: &Store, run: &RunRecord) -> Result<Vec<Earlier
     let turns = chats::turns(store, &run.project, chat).await?;
     let mut earlier = Vec::new();
     for (run, session) in turns.into_iter().take_while(|(turn, _)| turn.id != run.id) {
-        earlier.push(EarlierTurn { answer: transcript::answer(store, &run.id).await?, run, session });
+        let (answer, notes) = transcript::outcome(store, &run.id).await?;
+        earlier.push(EarlierTurn { run, answer, notes, session });
     }
     Ok(earlier)
 }

@@ -12,14 +12,20 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// The runs that need a worker, now or once others have ended. A turn does not while a person has yet to
-    /// decide about an earlier one of its conversation.
+    /// The turn of the same conversation that a person must decide about before this one can start.
+    pub fn blocker(&self, run: &RunRecord) -> Option<&RunRecord> {
+        let chat = run.spec.chat.as_ref().filter(|_| run.status == Status::Queued)?;
+        self.undecided.iter().find(|other| other.spec.chat.as_ref() == Some(chat))
+    }
+
+    /// The runs that will go on with no person's help.
+    pub fn moving(&self) -> impl Iterator<Item = &RunRecord> {
+        self.active.iter().filter(|run| self.blocker(run).is_none())
+    }
+
+    /// Those of them that need a worker, now or once others have ended.
     pub fn pending(&self) -> impl Iterator<Item = &RunRecord> {
-        let is_paused = |run: &RunRecord| {
-            run.spec.chat.is_some() && self.undecided.iter().any(|other| other.spec.chat == run.spec.chat)
-        };
-        let is_pending = move |run: &&RunRecord| !run.status.is_under_way() && !is_paused(run);
-        self.active.iter().filter(is_pending)
+        self.moving().filter(|run| !run.status.is_under_way())
     }
 
     /// Each project's first waiting result, unless a chat turn is under way there.

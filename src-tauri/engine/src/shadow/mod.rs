@@ -45,6 +45,10 @@ impl Shadow {
         Ok(Self { project: project.clone(), tree, scope, manifest, pack, lock })
     }
 
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
     pub fn tree(&self) -> &Path {
         &self.tree
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sqlx::{FromRow, Row};
 
-use super::{Store, text};
+use super::{Store, Transaction, text};
 use crate::model::{Chat, ChatId, Error, ErrorCode, Image, ImageId, Result, RunRecord, now};
 
 /// The one that was last written to comes first.
@@ -22,6 +22,14 @@ pub async fn turns(store: &Store, root: &Path, chat: &ChatId) -> Result<Vec<(Run
     let select = sqlx::query("SELECT * FROM runs WHERE chat = ? AND +project = ? ORDER BY seq");
     let rows = select.bind(chat).bind(text(root)).fetch_all(store.pool()).await?;
     rows.iter().map(|row| Ok((RunRecord::from_row(row)?, row.try_get("session")?))).collect()
+}
+
+/// Moves the conversation's other queued turns behind this one, the newest run, in their order.
+pub async fn put_first(write: &mut Transaction, run: &RunRecord) -> Result<()> {
+    let update = "UPDATE runs SET seq = seq + (SELECT max(seq) - min(seq) + 1 FROM runs WHERE chat = ?2 AND status = 'queued')
+                  WHERE chat = ?2 AND status = 'queued' AND id != ?1";
+    sqlx::query(update).bind(&run.id).bind(&run.spec.chat).execute(write.db()).await?;
+    Ok(())
 }
 
 pub async fn add_image(store: &Store, image: &Image) -> Result<ImageId> {

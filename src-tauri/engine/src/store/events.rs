@@ -118,12 +118,12 @@ pub async fn set_session(
     Ok(())
 }
 
-/// The main agent's messages, in order.
-pub async fn said(store: &Store, run: &RunId) -> Result<Vec<String>> {
+/// A run's messages and status rows, in order.
+pub async fn words(store: &Store, run: &RunId) -> Result<Vec<Step>> {
     let select = sqlx::query_scalar(
-        "SELECT step_json ->> 'text' FROM run_steps
-         WHERE run = ? AND step_json ->> 'type' = 'assistant_message' AND step_json ->> 'agent' IS NULL
+        "SELECT step_json FROM run_steps WHERE run = ? AND step_json ->> 'type' IN ('assistant_message', 'status_row')
          ORDER BY position",
     );
-    Ok(select.bind(run).fetch_all(store.pool()).await?)
+    let steps: Vec<Json<Step>> = select.bind(run).fetch_all(store.pool()).await?;
+    Ok(steps.into_iter().map(|step| step.0).collect())
 }

@@ -44,6 +44,18 @@ pub async fn add(
     key_marks: &BTreeMap<String, String>,
 ) -> Result<RunRecord> {
     let mut write = store.write_durably().await?;
+    let run = add_in(&mut write, root, title, spec, key_marks).await?;
+    write.commit().await?;
+    Ok(run)
+}
+
+pub async fn add_in(
+    write: &mut Transaction,
+    root: &Path,
+    title: &str,
+    spec: &RunSpec,
+    key_marks: &BTreeMap<String, String>,
+) -> Result<RunRecord> {
     let run = sqlx::query_as(
         "INSERT INTO runs (id, project, chat, status, runner, model, title, spec_json, key_marks_json, created_at)
          VALUES (?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?) RETURNING *",
@@ -56,9 +68,7 @@ pub async fn add(
     .bind(title)
     .bind(Json(spec)).bind(Json(key_marks))
     .bind(now())
-    .fetch_one(write.db())
-    .await?;
-    write.commit().await?;
+    .fetch_one(write.db()).await?;
     Ok(run)
 }
 

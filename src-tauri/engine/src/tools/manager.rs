@@ -32,8 +32,13 @@ impl Manager {
             named.or_else(|| SIGNS.iter().find(|(file, _)| folder.join(file).is_file()))
         };
         let repository = folder.ancestors().position(|folder| folder.join(".git").exists());
-        let mut folders = folder.ancestors().take(repository.map_or(usize::MAX, |depth| depth + 1));
-        folders.find_map(named_in).map_or(Self::Npm, |(_, manager)| *manager)
+        let folders = folder.ancestors().take(repository.map_or(usize::MAX, |depth| depth + 1));
+        // A lock file in the home folder is a stray, and no workspace.
+        let home = std::env::home_dir();
+        folders
+            .take_while(|folder| Some(*folder) != home.as_deref())
+            .find_map(named_in)
+            .map_or(Self::Npm, |(_, manager)| *manager)
     }
 
     pub fn program(self) -> &'static str {

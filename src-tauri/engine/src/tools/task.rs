@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::process::Stdio;
+use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
 use tokio::io::AsyncRead;
@@ -13,6 +14,7 @@ use super::Manager;
 use crate::model::{Error, ErrorCode, IoContext, Result};
 use crate::os::{Guarded, Pipes, SearchPath};
 
+const LAST_WORDS: Duration = Duration::from_millis(20);
 const LINES_KEPT: usize = 200;
 const LONGEST_LINE: usize = 1_000;
 
@@ -34,13 +36,22 @@ impl Task {
         command.args(arguments).current_dir(folder).env("PATH", search_path.as_os_str()).env("NO_COLOR", "1");
         let (process, Pipes { stdout, stderr, .. }) =
             Guarded::spawn(&mut command, Stdio::null()).or_cannot("start", name)?;
-        let lines = stream::select(lines_of(stdout), lines_of(stderr)).boxed();
+        let lines = stream::select(lines_of(stdout), lines_of(stderr)).fuse().boxed();
         Ok(Self { command: format!("{name} {}", arguments.join(" ")), process, lines, log: VecDeque::new() })
     }
 
-    /// `None` once it has closed its output. Cancelling this loses nothing.
+    /// `None` once it has ended. Cancelling this loses nothing.
     pub async fn next_line(&mut self) -> Option<&str> {
-        let line = self.lines.next().await?;
+        // Something that it left running may hold its output open for ever.
+        let ended = async {
+            self.process.exited().await;
+            tokio::time::sleep(LAST_WORDS).await;
+        };
+        let line = tokio::select! {
+        biased;
+        Some(line) = self.lines.next() => line,
+        () = ended => return None,
+        };
         if self.log.len() == LINES_KEPT {
             self.log.pop_front();
         }
@@ -55,7 +66,7 @@ impl Task {
 
     /// For after the last line.
     pub async fn end(self) -> Result<()> {
-        if self.process.finish().await.or_cannot("wait for", &self.command)?.success() {
+        if self.process.end().await.or_cannot("wait for", &self.command)?.success() {
             return Ok(());
         }
         Err(Error::new(ErrorCode::ToolFailed, format!("`{}` failed.", self.command))

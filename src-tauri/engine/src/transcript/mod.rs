@@ -8,7 +8,7 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-use crate::model::{Event, Result, RunId, StepPage, StepQuery, now};
+use crate::model::{Event, Result, RunId, Status, StepBody, StepPage, StepQuery, now};
 use crate::store::{Store, Transaction, events};
 use projection::Projection;
 pub use reader::{ReadStep, Reading, StepReader};
@@ -17,9 +17,18 @@ pub async fn steps(store: &Store, run: &RunId, query: StepQuery) -> Result<StepP
     events::page(store, run, query).await
 }
 
-/// All that the main agent said in a run.
-pub async fn answer(store: &Store, run: &RunId) -> Result<String> {
-    Ok(events::said(store, run).await?.join("\n\n"))
+/// All that the main agent said in a run, and what Fettle noted of its result.
+pub async fn outcome(store: &Store, run: &RunId) -> Result<(String, Vec<String>)> {
+    let (mut answer, mut notes, mut has_result) = (Vec::new(), Vec::new(), false);
+    for step in events::words(store, run).await? {
+        match step.body {
+            StepBody::AssistantMessage { text, .. } if step.agent.is_none() => answer.push(text),
+            StepBody::StatusRow { status: None, text } if has_result => notes.push(text),
+            StepBody::StatusRow { status: Some(Status::Validating), .. } => has_result = true,
+            _ => {}
+        }
+    }
+    Ok((answer.join("\n\n"), notes))
 }
 
 /// Appends to a run's transcript. Several may be open on one run, in any processes.

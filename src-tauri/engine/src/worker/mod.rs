@@ -21,6 +21,7 @@ use crate::{os, shadow};
 
 /// How many shadows are kept warm, over all projects.
 const WARM_SHADOWS: usize = 8;
+const RETRY: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone)]
 pub enum Until {
@@ -74,7 +75,7 @@ async fn serve(store: &Store, retired: &CancellationToken, stop: &CancellationTo
             () = changes.next() => {}
             () = stop.cancelled(), if !is_stopping => {}
             () = retired.cancelled(), if !is_retired => {}
-            () = tokio::time::sleep(Duration::from_secs(1)), if is_stuck => {}
+            () = tokio::time::sleep(RETRY), if is_stuck => {}
             Some(Ok(id)) = running.tasks.join_next() => {
                 running.stops.remove(&id);
                 if running.tasks.is_empty() && !is_stopping {
@@ -142,8 +143,11 @@ impl Running {
         self.tasks.spawn(async move {
             // A task of its own, so that even a panic ends as a failed run.
             if let Err(error) = tokio::spawn(work).await.map_err(Error::internal).flatten() {
-                // If even this cannot be stored, the next dispatch finds the run abandoned.
-                let _ = runs::advance(&store, &id, Next::Failed(error)).await;
+                // If even this cannot be stored, a later dispatch takes the run up again.
+                let stored = runs::advance(&store, &id, Next::Failed(error)).await;
+                if stored.is_err_and(|error| error.code != ErrorCode::WrongStatus) {
+                    tokio::time::sleep(RETRY).await;
+                }
             }
             id
         });

@@ -9,8 +9,8 @@ use crate::history::Writer;
 use crate::kinds::{self, Accepted, Candidate};
 use crate::landing::{self, OnDrift};
 use crate::model::{
-    Change, Error, ErrorCode, Overlay, Prompt, Result, RunId, RunRecord, RunSpec, Runner, Status, Version,
-    name_paths,
+    Change, Either, Error, ErrorCode, Overlay, Prompt, Result, RunId, RunRecord, RunSpec, Runner, Status,
+    Version, name_paths,
 };
 use crate::os;
 use crate::project::Project;
@@ -87,7 +87,8 @@ pub(super) async fn conclude(
 
 /// The rest of a run that waited for a chat turn.
 pub async fn land_waiting(store: Store, run: RunRecord) -> Result<()> {
-    let on_drift = OnDrift::unasked(&Settings::load(&store.home().settings_file)?);
+    // A typo in the settings must not cost a finished result.
+    let on_drift = OnDrift::unasked(&Settings::load(&store.home().settings_file).unwrap_or_default());
     landing::apply(&store, &Project::open(&run.project)?, &run.id, on_drift).await
 }
 
@@ -162,9 +163,11 @@ async fn drive(
 /// Finds what changed and validates it, then frees the shadow. The changes include the kind's amendments.
 fn judge(shadow: Shadow, spec: &RunSpec) -> Result<(Difference, Result<Accepted>)> {
     let (mut difference, files) = (shadow.diff()?, shadow.files()?);
+    // A result may load what the copy leaves out, such as a package or an ignored stylesheet.
+    let seen = Either(&files, shadow.project());
     let Difference { changes, outside } = &mut difference;
     let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
-    let (before, after) = (Overlay::before(&files, changes), Overlay::after(&files, changes));
+    let (before, after) = (Overlay::before(&seen, changes), Overlay::after(&seen, changes));
     let verdict =
         kinds::validate(spec, &Candidate { before: &before, after: &after, changed: &changed, outside });
     for (path, bytes) in verdict.iter().flat_map(|accepted| &accepted.amendments) {

@@ -58,6 +58,10 @@ async fn follow(engine: &Engine, run: &RunRecord, printer: &mut Printer) -> Resu
             if has_ended || printer.failure.is_some() {
                 return Ok((Exit::after(&run), run));
             }
+            if let Some(blocker) = engine.blocker(&run).await? {
+                printer.end_with(&show::jobs::blocked_by(&blocker));
+                return Ok((Exit::PersonMustDecide, run));
+            }
             tokio::time::sleep(FRAME).await;
         }
     };

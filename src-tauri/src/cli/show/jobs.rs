@@ -62,6 +62,13 @@ pub fn summary(run: &RunRecord) -> Vec<Line> {
     [vec![Line::default()], paragraphs([totals, changes, reasons(run), next_steps(run)])].concat()
 }
 
+pub fn blocked_by(turn: &RunRecord) -> Vec<Line> {
+    vec![suggestion(
+        format_args!("fettle jobs show {}", turn.id.short()),
+        "this earlier turn needs you first",
+    )]
+}
+
 pub fn served(url: &str, project: Option<&Path>) -> Vec<Line> {
     let whose = project.map_or("every project".into(), |project| project.display().to_string());
     vec![
@@ -183,6 +190,9 @@ fn next_steps(run: &RunRecord) -> Vec<Line> {
             vec![suggestion(format_args!("{} redo {id}", fettle_in(&run.project)), "bring it back")]
         }
         Status::Done => vec![jobs("logs", "read it again")],
+        Status::Failed if !run.changes.is_empty() => {
+            vec![diff, jobs("retry", "try again"), resolve("apply", "write it anyway")]
+        }
         Status::Failed | Status::Cancelled => vec![jobs("retry", "try again")],
     }
 }

@@ -59,8 +59,8 @@ impl Tray {
     pub async fn update(&self) -> Result<Update> {
         let store = &self.engine.store;
         // Active runs are read first, so that an idle update has heard how every one of them ended.
-        let active = store::runs::active(store).await?;
-        let undecided = store::runs::undecided(store).await?;
+        let queue = runs::queue(store).await?;
+        let active: Vec<_> = queue.moving().cloned().collect();
         let mut last = None;
         if let Some(root) = entries::last_written_project(store).await? {
             last = entries::last_touched(store, &root, false).await?.map(|stored| (root, stored.entry));
@@ -71,7 +71,7 @@ impl Tray {
         let mut state = self.state();
         state.revision = revision;
         let alerts = changed.into_iter().filter_map(|run| state.hear(run, self.started_at)).collect();
-        let view = View::new(&active, &undecided, &state.failures, last);
+        let view = View::new(&active, &queue.undecided, &state.failures, last);
         Ok(Update { view, alerts, is_idle: active.is_empty() })
     }
 
@@ -128,8 +128,8 @@ impl Tray {
     pub async fn end_runs(&self, stop_worker: impl Future<Output = ()>) -> Result<()> {
         let store = &self.engine.store;
         self.state().is_quitting = true;
-        // Left in the queue, they would start behind the person's back at the next command.
-        for run in store::runs::active(store).await?.iter().filter(|run| run.status == Status::Queued) {
+        // Left as they are, they would go on behind the person's back at the next command. A result is kept.
+        for run in store::runs::active(store).await?.iter().filter(|run| !run.status.is_under_way()) {
             unless_ended(runs::advance(store, &run.id, Next::Failed(worker::interrupted())).await)?;
         }
         stop_worker.await;

@@ -96,3 +96,26 @@ async fn a_failure_shows_until_it_is_seen_or_its_project_gets_another_job() {
     desk.tray.show(&chosen.id).await.unwrap();
     assert_eq!(desk.view().await.tooltip, "1 job running");
 }
+
+#[tokio::test]
+async fn a_paused_turn_is_not_running_and_quitting_keeps_a_waiting_result() {
+    let desk = Desk::new().await;
+    let engine = &desk.tray.engine;
+    let validate = async |run: &RunRecord| {
+        for status in [Status::Preparing, Status::Running, Status::Validating] {
+            desk.advance(run, Next::stage(status, "")).await;
+        }
+    };
+    let (project, spec) = (Project::open(desk.folder.path()).unwrap(), RunSpec::chat(None, "Hello".into()));
+    let held = engine.queue(&project, spec.clone()).await.unwrap();
+    validate(&held).await;
+    desk.advance(&held, Next::Held(crate::model::Hold::Review { reasons: Vec::new() })).await;
+    engine.queue(&project, spec).await.unwrap();
+    assert!(desk.tray.update().await.unwrap().is_idle);
+
+    let waiting = desk.queue("site", "Ready").await;
+    validate(&waiting).await;
+    desk.advance(&waiting, Next::stage(Status::Waiting, "")).await;
+    desk.tray.end_runs(async {}).await.unwrap();
+    assert!(engine.run(waiting.id.as_str()).await.unwrap().status.may_become(Status::Applying));
+}

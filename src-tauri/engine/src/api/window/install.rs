@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use tokio::task::JoinSet;
 
-use super::{Project, Window};
+use super::{Open, Project, Window};
 use crate::model::{Error, Installation, Notice, ProjectPath};
 use crate::tools::{Manager, Task};
 
@@ -15,6 +15,8 @@ pub(super) struct Installer {
     folders: BTreeSet<PathBuf>,
     shown: Option<Installation>,
     running: JoinSet<()>,
+    /// A `package.json` has changed since the install that is running began.
+    is_outdated: bool,
 }
 
 impl Window {
@@ -28,8 +30,11 @@ impl Window {
         let Some(open) = state.as_mut() else { return };
         let (window, project) = (self.downgrade(), open.project.clone());
         let show = move |shown| window().map_or((), |window| window.show_installation(&project, shown));
+        if matches!(open.installer.shown, Some(Installation::Running { .. })) {
+            return;
+        }
         let folders = open.installer.folders.clone();
-        open.installer.running = JoinSet::new();
+        open.installer.shown = Some(Installation::Running { line: String::new() });
         open.installer.running.spawn(async move {
             match install(folders, &show).await {
                 Ok(()) => show(Installation::Done),
@@ -51,24 +56,41 @@ impl Window {
         let packages = written.iter().filter(|path| path.name() == "package.json");
         let files = packages.map(|path| path.under(project.root())).filter(|file| file.is_file());
         let folders: Vec<_> = files.filter_map(|file| Some(file.parent()?.to_owned())).collect();
-        let Some(first) = folders.first() else { return };
-        let command = Manager::of(first).install_command();
-        if let Some(open) = self.state().as_mut().filter(|open| open.project == *project) {
-            // An install that is under way has read the old file.
-            open.installer.running = JoinSet::new();
-            open.installer.folders.extend(folders);
+        let mut state = self.state();
+        let is_news = |open: &&mut Open| open.project == *project && !folders.is_empty();
+        let Some(Open { installer, .. }) = state.as_mut().filter(is_news) else { return };
+        installer.folders.extend(folders);
+        // Stopping an install halfway would leave the packages broken, so the offer comes after it.
+        installer.is_outdated = matches!(installer.shown, Some(Installation::Running { .. }));
+        if !installer.is_outdated {
+            installer.shown = installer.offer();
+            (self.0.notify)(Notice::Installation { installation: installer.shown.clone() });
         }
-        self.show_installation(project, Installation::Offered { command });
     }
 
-    fn show_installation(&self, project: &Project, shown: Installation) {
+    fn show_installation(&self, project: &Project, news: Installation) {
         let mut state = self.state();
-        let Some(open) = state.as_mut().filter(|open| open.project == *project) else { return };
-        if shown == Installation::Done {
-            open.installer.folders.clear();
+        let Some(Open { installer, .. }) = state.as_mut().filter(|open| open.project == *project) else {
+            return;
+        };
+        let has_ended = !matches!(news, Installation::Running { .. });
+        installer.shown = if has_ended && std::mem::take(&mut installer.is_outdated) {
+            installer.offer()
+        } else {
+            Some(news)
+        };
+        (self.0.notify)(Notice::Installation { installation: installer.shown.clone() });
+        if installer.shown.take_if(|shown| *shown == Installation::Done).is_some() {
+            installer.folders.clear();
         }
-        open.installer.shown = Some(shown.clone()).filter(|shown| *shown != Installation::Done);
-        (self.0.notify)(Notice::Installation { installation: Some(shown) });
+    }
+}
+
+impl Installer {
+    fn offer(&self) -> Option<Installation> {
+        self.folders
+            .first()
+            .map(|folder| Installation::Offered { command: Manager::of(folder).install_command() })
     }
 }
 
