@@ -25,6 +25,7 @@ fn main() {
     if window.evaluate("document.querySelector('.sidebar')").is_null() {
         window.click("button", "Sidebar");
     }
+    window.click("tab", "Jobs");
 
     // On a busy machine the clock mostly measures the others, so the main thread's own time is given too.
     let timed = |call: &str, count: u32| {

@@ -7,6 +7,7 @@ mod safety;
 mod terminal;
 mod tokens;
 mod tray;
+mod window_chat;
 mod window_decisions;
 mod window_instant;
 mod window_jobs;

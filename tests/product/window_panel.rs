@@ -14,6 +14,7 @@ fn a_job_from_the_terminal_shows_its_steps_while_the_model_is_still_answering(ru
     bed.model.play(script.hold(&last_reply).say("Both are in."));
     let window = Window::open(&bed);
     window.click("button", "Sidebar");
+    window.click("tab", "Jobs");
     window.see("No jobs yet");
 
     bed.fettle(&["tweak", "more air"]).success();

@@ -6,6 +6,7 @@ test.each([
   [{ key: "Z", metaKey: true, shiftKey: true }, "redo", null],
   [{ key: "Z", ctrlKey: true }, "undo", null],
   [{ key: "s", metaKey: true }, "save", "save"],
+  [{ key: "l", ctrlKey: true }, "chat", "chat"],
   [{ key: "z" }, null, null],
   [{ key: "z", ctrlKey: true, altKey: true }, null, null],
   [{ key: "z", ctrlKey: true, repeat: true }, null, null],

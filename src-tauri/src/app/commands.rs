@@ -45,6 +45,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         chat_turns,
         add_image,
         image,
+        follow_drops,
         runs,
         run_diff,
         steps,
@@ -236,6 +237,12 @@ async fn add_image(app: App<'_>, request: Request<'_>) -> Result<ImageId> {
 #[tauri::command]
 async fn image(app: App<'_>, id: ImageId) -> Result<Response> {
     Ok(Response::new(app.engine.image(&id).await?.bytes))
+}
+
+#[tauri::command]
+async fn follow_drops(app: App<'_>, channel: Channel) -> Result<()> {
+    app.drops.send_replace(Some(channel));
+    Ok(())
 }
 
 #[tauri::command]

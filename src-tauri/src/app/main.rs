@@ -6,6 +6,7 @@ mod commands;
 #[cfg_attr(not(target_os = "linux"), path = "desktop_other.rs")]
 mod desktop;
 mod dialogs;
+mod drops;
 mod interface;
 mod launch;
 mod main_window;

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use fettle_engine::model::OpenProject;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent};
+use tauri::{
+    AppHandle, DragDropEvent, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent,
+};
 
 use crate::session::Session;
 
@@ -23,7 +25,7 @@ pub fn open(app: &AppHandle, browser_data: PathBuf) -> tauri::Result<()> {
         .on_page_load(|window, load| return_to_interface(&window, load.url()))
         .build()?;
     let watched = window.clone();
-    window.on_window_event(move |event| tell_tray(&watched, event));
+    window.on_window_event(move |event| follow(&watched, event));
     refuse_other_pages(&window)
 }
 
@@ -42,8 +44,8 @@ pub fn bring_forward(app: &AppHandle) {
 }
 
 /// Closing only hides the window, which then comes back as it was left. The tray decides when the app ends.
-fn tell_tray(window: &WebviewWindow, event: &WindowEvent) {
-    let tray = &window.state::<Session>().inner().tray;
+fn follow(window: &WebviewWindow, event: &WindowEvent) {
+    let Session { tray, drops, .. } = window.state::<Session>().inner();
     match event {
         WindowEvent::CloseRequested { api, .. } => {
             api.prevent_close();
@@ -51,6 +53,11 @@ fn tell_tray(window: &WebviewWindow, event: &WindowEvent) {
             tray.set_window_closed(true);
         }
         WindowEvent::Focused(is_focused) => tray.set_window_focused(*is_focused),
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            if let Some(channel) = drops.borrow().clone() {
+                crate::drops::deliver(paths.clone(), channel);
+            }
+        }
         _ => {}
     }
 }

@@ -20,6 +20,8 @@ pub struct Session {
     pub tray: Tray,
     /// Where notices go. An interface that has reloaded puts a new channel in the old one's place.
     pub subscriber: watch::Sender<Option<Channel<Notice>>>,
+    /// Where dropped files go.
+    pub drops: watch::Sender<Option<Channel>>,
     /// Why the path given at launch could not be opened, until the interface has asked.
     pub start_error: Mutex<Option<Error>>,
     worker: Mutex<Option<Worker>>,
@@ -47,7 +49,17 @@ impl Session {
         api::on_termination(move || quitting.exit(0))?;
         let stop = CancellationToken::new();
         let worker = Mutex::new(Some(Worker::start(app, &engine, &stop)));
-        Ok(Self { engine, window, tray, subscriber, start_error: Mutex::new(start_error), worker, stop })
+        let drops = watch::Sender::new(None);
+        Ok(Self {
+            engine,
+            window,
+            tray,
+            subscriber,
+            drops,
+            start_error: Mutex::new(start_error),
+            worker,
+            stop,
+        })
     }
 
     /// Returns once every runner that the app started is gone.

@@ -80,6 +80,9 @@ export const backend = {
   chats: () => invoke<Chat[]>("chats"),
   chatTurns: (chat: ChatId) => invoke<RunRecord[]>("chat_turns", { chat }),
   addImage: (bytes: ArrayBuffer) => invoke<ImageId>("add_image", bytes),
+  /** Hears the content of each file that is dropped on the window. */
+  followDrops: (onFile: (bytes: ArrayBuffer) => void) =>
+    invoke<void>("follow_drops", { channel: new Channel(onFile) }),
   image: (id: ImageId) => invoke<ArrayBuffer>("image", { id }),
 
   history: (limit: number) => invoke<Entry[]>("history", { limit }),

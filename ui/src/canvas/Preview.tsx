@@ -1,6 +1,7 @@
-import { FileQuestionMark, FolderOpen, Unlink } from "lucide-react";
+import { FolderOpen, MessageCircle, PanelsTopLeft, Unlink } from "lucide-react";
 import { useCallback } from "react";
 import type { OpenProject } from "../backend/types";
+import { openChat } from "../chat/draft";
 import { Button } from "../design/Button";
 import { Empty } from "../design/Empty";
 import { pickProject } from "../projects/store";
@@ -30,15 +31,22 @@ export function Preview({ project, listener }: { project: OpenProject; listener:
 
 function NoPage({ name }: { name: string }) {
   const action = (
-    <Button look="outlined" onClick={pickProject}>
-      <FolderOpen />
-      Open another folder…
-    </Button>
+    <div className="canvas-choices">
+      <Button look="primary" onClick={openChat}>
+        <MessageCircle />
+        Ask for a first page
+      </Button>
+      <Button look="outlined" onClick={pickProject}>
+        <FolderOpen />
+        Open another folder…
+      </Button>
+    </div>
   );
   return (
     <div className="canvas-cover">
-      <Empty icon={FileQuestionMark} title="No page to show" action={action}>
-        There is no HTML file in {name}. Add one and it appears here, or open the folder that holds your site.
+      <Empty icon={PanelsTopLeft} title="No page yet" action={action}>
+        There is no HTML file in {name}. Describe a page in the chat and it appears here, or open the folder
+        that holds your site.
       </Empty>
     </div>
   );

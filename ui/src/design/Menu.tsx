@@ -42,14 +42,20 @@ export function MenuItem({ icon: Icon, onSelect, children }: MenuItemProps) {
   );
 }
 
-type MenuChoicesProps = { choices: string[]; chosen: string; onChoose: (choice: string) => void };
+type MenuChoicesProps = {
+  choices: string[];
+  chosen: string;
+  onChoose: (choice: string) => void;
+  /** What stands for a choice, where that is not its own text. */
+  describe?: (choice: string) => ReactNode;
+};
 
-export function MenuChoices({ choices, chosen, onChoose }: MenuChoicesProps) {
+export function MenuChoices({ choices, chosen, onChoose, describe }: MenuChoicesProps) {
   return (
     <Dropdown.RadioGroup value={chosen} onValueChange={onChoose}>
       {choices.map((choice) => (
         <Dropdown.RadioItem key={choice} className="menu-item" value={choice}>
-          <span className="truncated spacer">{choice}</span>
+          {describe?.(choice) ?? <span className="truncated spacer">{choice}</span>}
           {choice === chosen && <Check />}
         </Dropdown.RadioItem>
       ))}

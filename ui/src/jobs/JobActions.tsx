@@ -6,7 +6,7 @@ import { Button } from "../design/Button";
 import { listed } from "../design/words";
 import { reverse, VERBS } from "../history/store";
 import { activityOf, isActive, outcomeOf } from "./overview";
-import { cancelRun, resolveRun, retryRun } from "./store";
+import { cancelRun, resolveRun, retryRun, sendToChat } from "./store";
 import "./JobActions.css";
 
 /** The foot of the panel. */
@@ -23,23 +23,19 @@ export function JobActions({ run }: { run: RunRecord }) {
     );
   }
   const canApply = run.status === "failed" && run.changes.length > 0;
-  const direction = run.status === "undone" ? "redo" : "undo";
+  const canAsk = run.status === "failed" && run.kind !== "chat";
   return (
     <footer className="job-actions">
-      <span className="quiet truncated spacer">{canApply ? null : consequenceOf(run)}</span>
+      <span className="quiet truncated spacer">{canApply || canAsk ? null : consequenceOf(run)}</span>
       {canApply && (
         <Button look="outlined" onClick={() => resolveRun(run.id, "apply")}>
           Apply anyway
         </Button>
       )}
+      {canAsk && <SendToChatButton run={run} />}
       {isActive(run) && <CancelButton run={run} look="outlined" />}
       {(run.status === "failed" || run.status === "cancelled") && <RetryButton id={run.id} />}
-      {(run.status === "applied" || run.status === "undone") && (
-        <Button look="outlined" onClick={() => reverse(direction, run.id)}>
-          {direction === "undo" ? <Undo2 /> : <Redo2 />}
-          {VERBS[direction]}
-        </Button>
-      )}
+      {(run.status === "applied" || run.status === "undone") && <ReverseButton run={run} look="outlined" />}
     </footer>
   );
 }
@@ -52,6 +48,24 @@ export function CancelButton({ run, look = "plain" }: { run: RunRecord; look?: "
       onClick={() => cancelRun(run.id)}
     >
       Cancel
+    </Button>
+  );
+}
+
+export function ReverseButton({ run, look }: { run: RunRecord; look: "plain" | "outlined" }) {
+  const direction = run.status === "undone" ? "redo" : "undo";
+  return (
+    <Button look={look} onClick={() => reverse(direction, run.id)}>
+      {direction === "undo" ? <Undo2 /> : <Redo2 />}
+      {VERBS[direction]}
+    </Button>
+  );
+}
+
+export function SendToChatButton({ run }: { run: RunRecord }) {
+  return (
+    <Button look="outlined" onClick={() => sendToChat(run)}>
+      Send to chat
     </Button>
   );
 }

@@ -8,21 +8,27 @@ import { Spinner } from "../design/Spinner";
 import { useNow } from "../design/useNow";
 import { elapsed } from "../design/words";
 import { DecisionPill } from "./DecisionPill";
-import { CancelButton, RetryButton } from "./JobActions";
+import { CancelButton, RetryButton, SendToChatButton } from "./JobActions";
 import { activityOf, stageOf } from "./overview";
 import { dismissFailure, useOverview } from "./store";
 import "./JobPills.css";
 
-/** The run that is `shown` in the panel needs no pill. */
-export function JobPills({ shown, onView }: { shown: RunId | null; onView: (id: RunId) => void }) {
+type JobPillsProps = { isShown: (run: RunRecord) => boolean; onView: (id: RunId) => void };
+
+/** A run that is shown in the sidebar needs no pill, and a chat turn gets one only where it needs the person. */
+export function JobPills({ isShown, onView }: JobPillsProps) {
   const { active, queued, undecided, failures } = useOverview();
-  const [decision, ...others] = undecided.filter((run) => run.id !== shown);
-  const failure = failures.find((run) => run.id !== shown);
+  const chat = useOverview("chat");
+  const isHidden = (run: RunRecord) => !isShown(run);
+  const [decision, ...others] = [...undecided, ...chat.undecided].filter(isHidden);
+  const failed = [failures, chat.failures].flatMap((runs) => runs.find(isHidden) ?? []);
   const view = ({ id }: RunRecord) => <Button onClick={() => onView(id)}>View</Button>;
   return (
     <>
-      {active && active.id !== shown && <ProgressPill run={active} queued={queued} view={view(active)} />}
-      {failure && <FailurePill key={failure.id} run={failure} view={view(failure)} />}
+      {active && isHidden(active) && <ProgressPill run={active} queued={queued} view={view(active)} />}
+      {failed.map((run) => (
+        <FailurePill key={run.id} run={run} view={view(run)} />
+      ))}
       {decision?.hold && (
         <DecisionPill
           key={decision.id}
@@ -64,10 +70,15 @@ function FailurePill({ run, view }: { run: RunRecord; view: ReactNode }) {
       label="Failed job"
       icon={<CircleAlert data-tone="danger" />}
       title={`Failed: ${run.title}`}
+      actions={
+        <>
+          {run.kind !== "chat" && <SendToChatButton run={run} />}
+          <RetryButton id={run.id} />
+        </>
+      }
       corner={
         <>
           {view}
-          <RetryButton id={run.id} />
           <IconButton icon={X} label="Dismiss" onClick={() => dismissFailure(run.id)} />
         </>
       }

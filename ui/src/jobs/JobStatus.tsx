@@ -44,7 +44,7 @@ export function JobStatusRow() {
   return (
     <p className="job-status-row">
       <Spinner />
-      <span className="truncated">{activityOf(active) ?? `${stageOf(active)}…`}</span>
+      <span className="truncated">{activityOf(active) ?? stageOf(active).replace(/…?$/, "…")}</span>
     </p>
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DAY } from "../design/words";
-import { atIssueFirst, hasJustApplied, outcomeOf, overview, usageOf } from "./overview";
+import { atIssueFirst, hasJustApplied, outcomeOf, overview, requestOf, usageOf } from "./overview";
 
 const run = (status, created_at, finished_at = null) => ({
   id: `${status}-${created_at}`,
@@ -59,6 +59,13 @@ test("a review is not about a file whose name is only part of the one at issue",
   const [page, built, old] = [{ path: "index.html" }, { path: "out/index.html" }, { path: "z old.css" }];
   const reasons = ["It deletes z old.css.", "It edits out/index.html, which the next build will overwrite."];
   expect(atIssueFirst([page, built, old], { type: "review", reasons })).toEqual([built, old, page]);
+});
+
+test("a job with no request of its own is put into words for the chat", () => {
+  const asked = (kind, request) => requestOf({ kind, spec: { request, page: "a.html", guidance: null } });
+  expect(asked("tweak", "more air")).toBe("more air");
+  expect(asked("tweak", null)).toMatch(/^Add a few new knobs to a.html/);
+  expect(asked("bake", null)).toMatch(/^Bake the knobs of a.html/);
 });
 
 test("usage leaves out what the runner did not report", () => {

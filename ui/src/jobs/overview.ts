@@ -19,7 +19,7 @@ const STAGES: Record<Status, string> = {
   running: "Working",
   validating: "Checking",
   done: "Done",
-  waiting: "Waiting for chat",
+  waiting: "Waiting for chat…",
   conflict: "Conflict",
   review: "Needs review",
   applying: "Applying",
@@ -69,6 +69,16 @@ export function outcomeOf({ kind, added_knobs, changes }: RunRecord): string {
   if (kind === "bake") return "Baked the knobs";
   if (added_knobs.length > 0) return `Added ${count(added_knobs.length, "knob")}`;
   return `Changed ${changes.length > 2 ? count(changes.length, "file") : listed(changes.map(({ path }) => path))}`;
+}
+
+/** What to say in the chat to get what this job was asked for. */
+export function requestOf({ kind, spec: { request, page, guidance } }: RunRecord): string {
+  const where = page ?? "this page";
+  const standing =
+    kind === "bake"
+      ? `Bake the knobs of ${where}: keep the look that is saved, and remove the knobs and their code.`
+      : `Add a few new knobs to ${where} that change the design’s feel.`;
+  return [request ?? standing, guidance].filter(Boolean).join("\n\n");
 }
 
 /** The few words that follow a run's status in a list. */

@@ -16,7 +16,11 @@ type RunsState = {
   error: ApiError | null;
 };
 
-type Watch = { root: string | null; onApplied?: (run: RunRecord) => void };
+type Watch = {
+  root: string | null;
+  onQueued?: (run: RunRecord) => void;
+  onApplied?: (run: RunRecord) => void;
+};
 
 const UNREAD: RunsState = { runs: new Map(), hasOlder: null, error: null };
 
@@ -44,8 +48,10 @@ export function updateRuns(news: RunRecord[]) {
   if (!watching || ours.length === 0) return;
   const before = useRuns.getState().runs;
   useRuns.setState({ runs: new Map([...before, ...ours.map((run) => [run.id, run] as const)]) });
-  for (const run of ours)
+  for (const run of ours) {
+    if (!before.has(run.id) && run.created_at >= watching.since) watching.onQueued?.(run);
     if (hasJustApplied(run, before.get(run.id), watching.since)) watching.onApplied?.(run);
+  }
 }
 
 /** A command's answer may be older than a notice that has overtaken it, so it never replaces one. */

@@ -3,18 +3,23 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { backend } from "../backend/commands";
 import type { ProjectPath, Resolution, RunId, RunRecord } from "../backend/types";
+import { askInChat } from "../chat/draft";
 import { dismissToast, showError, showToast } from "../toast/store";
-import { type Overview, overview } from "./overview";
+import { type Overview, overview, requestOf } from "./overview";
 import { addRun, openRun, useOpenedRun, useRuns } from "./runs";
 
 const DISMISSALS_KEPT = 50;
 
 const useDismissed = create(persist(() => ({ ids: [] as RunId[] }), { name: "dismissed-failures" }));
 
-export function useOverview(): Overview {
+/** Chat turns and background jobs are summed up apart, so that neither stands in for the other or hides it. */
+export function useOverview(of: "background" | "chat" = "background"): Overview {
   const { runs } = useRuns();
   const { ids } = useDismissed();
-  return useMemo(() => overview([...runs.values()], ids, Date.now()), [runs, ids]);
+  return useMemo(() => {
+    const ours = [...runs.values()].filter((run) => (run.kind === "chat") === (of === "chat"));
+    return overview(ours, ids, Date.now());
+  }, [runs, ids, of]);
 }
 
 /** Resolves to whether the run was queued. */
@@ -61,8 +66,13 @@ export async function resolveRun(id: RunId, resolution: Resolution) {
     showToast({ kind: "note", text: "Not applied: the files have changed in the meantime" });
 }
 
+export function sendToChat(run: RunRecord) {
+  dismissFailure(run.id);
+  askInChat(requestOf(run));
+}
+
 export function dismissFailure(id: RunId) {
-  useDismissed.setState(({ ids }) => ({ ids: [id, ...ids].slice(0, DISMISSALS_KEPT) }));
+  useDismissed.setState(({ ids }) => ({ ids: [...new Set([id, ...ids])].slice(0, DISMISSALS_KEPT) }));
 }
 
 /** Whoever was watching a job that is queued again goes on to watch the new one. */

@@ -1,27 +1,24 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, Hourglass } from "lucide-react";
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import { useStore } from "zustand";
-import { reader } from "../backend/reader";
 import type { RunRecord } from "../backend/types";
 import { Button } from "../design/Button";
 import { Empty } from "../design/Empty";
 import { ProblemNote } from "../design/Problem";
 import { StepRow } from "./StepRow";
-import { followSteps, type StepFollower } from "./steps";
+import type { StepFollower } from "./steps";
+import { useSteps } from "./useSteps";
 import { useStickyEnd } from "./useStickyEnd";
+import { useUnfolded } from "./useUnfolded";
 import "./Transcript.css";
 
 const USUAL_HEIGHT = 56;
 
 /** One run's steps, live. Another run needs another key. */
 export function Transcript({ run }: { run: RunRecord }) {
-  const [follower] = useState(() => followSteps((query) => reader.steps(run.id, query)));
-  const { total, error } = useStore(follower.store);
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: News of the run is the signal that it has new steps.
-  useEffect(() => void follower.refresh(), [follower, run]);
-
+  const { follower, steps } = useSteps(run);
+  const { total, error } = steps;
   if (total)
     return <StepList follower={follower} total={total} startedAt={run.started_at ?? run.created_at} />;
   if (error) return <ProblemNote error={error} />;
@@ -38,8 +35,6 @@ type StepListProps = { follower: StepFollower; total: number; startedAt: number 
 function StepList({ follower, total, startedAt }: StepListProps) {
   const { near, error } = useStore(follower.store);
   const scroller = useRef<HTMLElement>(null);
-  // Rows come and go as the list scrolls, so they cannot remember this themselves.
-  const [unfolded, setUnfolded] = useState<number[]>([]);
   const list = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
@@ -50,23 +45,14 @@ function StepList({ follower, total, startedAt }: StepListProps) {
     paddingEnd: 10,
   });
   const [rows, height] = [list.getVirtualItems(), list.getTotalSize()];
-  const { isStuck, setStuck } = useStickyEnd(scroller, height);
-  // At the end there is no place to hold, and a correction upwards would pass for the person's scrolling.
-  list.shouldAdjustScrollPositionOnItemSizeChange = isStuck ? () => false : undefined;
+  const { isStuck, stick, holdStill } = useStickyEnd(scroller, list);
+  // Rows come and go as the list scrolls, so they cannot remember this themselves.
+  const { unfolded, toggle } = useUnfolded(holdStill);
 
   const [first, last] = [rows[0]?.index, rows.at(-1)?.index];
   useEffect(() => {
     if (first !== undefined && last !== undefined) follower.show(first, last);
   }, [follower, first, last]);
-
-  const toggle = useCallback(
-    (index: number) => {
-      // Following the end would pull away what the person has just opened.
-      setStuck(false);
-      setUnfolded((all) => (all.includes(index) ? all.filter((other) => other !== index) : [...all, index]));
-    },
-    [setStuck],
-  );
 
   return (
     <div className="transcript">
@@ -104,12 +90,16 @@ function StepList({ follower, total, startedAt }: StepListProps) {
         </ul>
       </section>
       {error && <ProblemNote error={error} />}
-      {!isStuck && !error && (
-        <Button className="to-latest floating" onClick={() => setStuck(true)}>
-          <ArrowDown />
-          Latest
-        </Button>
-      )}
+      {!isStuck && !error && <LatestButton onClick={stick} />}
     </div>
+  );
+}
+
+export function LatestButton({ onClick }: { onClick: () => void }) {
+  return (
+    <Button className="to-latest floating" onClick={onClick}>
+      <ArrowDown />
+      Latest
+    </Button>
   );
 }

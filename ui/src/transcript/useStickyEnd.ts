@@ -1,12 +1,19 @@
-import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+import type { Virtualizer } from "@tanstack/react-virtual";
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "react";
 
 /** In pixels. Scroll positions are rounded, so the end is seldom met exactly. */
 const SLACK = 4;
 const INPUTS = ["wheel", "pointerdown", "keydown"];
 
-/** Keeps a scroller at its end as `contentHeight` changes, unless the person has scrolled up. */
-export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHeight: number) {
+/** Keeps a scroller at its end as its list grows, unless the person has scrolled up. */
+export function useStickyEnd(
+  scroller: RefObject<HTMLElement | null>,
+  list: Virtualizer<HTMLElement, Element>,
+) {
   const [isStuck, setStuck] = useState(true);
+  const contentHeight = list.getTotalSize();
+  // At the end there is no place to hold, and a correction upwards would pass for the person's scrolling.
+  list.shouldAdjustScrollPositionOnItemSizeChange = isStuck ? () => false : undefined;
   /** Where the scroller was last put, and whether the person has touched it since it stuck. */
   const grip = useRef({ top: 0, isTouched: false });
 
@@ -42,5 +49,9 @@ export function useStickyEnd(scroller: RefObject<HTMLElement | null>, contentHei
     };
   }, [scroller, isStuck, contentHeight]);
 
-  return { isStuck, setStuck };
+  return {
+    isStuck,
+    stick: useCallback(() => setStuck(true), []),
+    holdStill: useCallback(() => setStuck(false), []),
+  };
 }

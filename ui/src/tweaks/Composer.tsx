@@ -2,6 +2,7 @@ import { ArrowUp, Sparkles, Zap } from "lucide-react";
 import { create } from "zustand";
 import type { ProjectPath } from "../backend/types";
 import { Button, Hint } from "../design/Button";
+import { MessageField } from "../design/MessageField";
 import { JobStatusRow } from "../jobs/JobStatus";
 import { requestInstantIdeas, requestTweak } from "../jobs/store";
 import { BakeMenu } from "./BakeMenu";
@@ -24,20 +25,13 @@ export function Composer({ page }: { page: ProjectPath }) {
   return (
     <div className="composer">
       <div className="composer-field field">
-        <div className="composer-text" data-text={text}>
-          <textarea
-            rows={1}
-            aria-label="Describe a tweak"
-            placeholder="Describe a tweak…"
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-              event.preventDefault();
-              send();
-            }}
-          />
-        </div>
+        <MessageField
+          aria-label="Describe a tweak"
+          placeholder="Describe a tweak…"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onSend={send}
+        />
         <Button className="composer-send" look="primary" aria-label="Send" disabled={!request} onClick={send}>
           <ArrowUp />
         </Button>

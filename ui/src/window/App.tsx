@@ -14,7 +14,7 @@ import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
 import { ComparePill } from "../tweaks/CompareButton";
 import { Sidebar } from "./Sidebar";
-import { showRun, useShownRun } from "./store";
+import { showRun, useIsShown } from "./store";
 import { TopBar } from "./TopBar";
 import { enterProject, previewListener } from "./wiring";
 import "./App.css";
@@ -38,7 +38,7 @@ export function App() {
 
 function Workspace({ project }: { project: OpenProject }) {
   useEffect(() => enterProject(project.root), [project.root]);
-  const shownRun = useShownRun();
+  const isShown = useIsShown();
   // Whoever has asked for a job has got past the question of a runner.
   const hasNoJobs = useRuns(({ runs, hasOlder }) => hasOlder === false && runs.size === 0);
   return (
@@ -54,7 +54,7 @@ function Workspace({ project }: { project: OpenProject }) {
           <ReloadOffer />
           <InstallPill />
           {hasNoJobs && <FirstRunner />}
-          <JobPills shown={shownRun} onView={showRun} />
+          <JobPills isShown={isShown} onView={showRun} />
         </div>
       </div>
       <ForceDialog />

@@ -1,9 +1,10 @@
 import * as Tabs from "@radix-ui/react-tabs";
+import { ChatPanel } from "../chat/ChatPanel";
 import { Button } from "../design/Button";
 import { HistoryPanel } from "../history/HistoryPanel";
 import { JobsPanel } from "../jobs/JobsPanel";
 import { setTweaksOpen } from "../tweaks/store";
-import { showTab, useLayout } from "./store";
+import { showJob, showTab, useLayout } from "./store";
 import "./Sidebar.css";
 
 export function Sidebar() {
@@ -18,6 +19,9 @@ export function Sidebar() {
     <Tabs.Root value={tab} onValueChange={showTab} asChild>
       <aside className="sidebar" aria-label="Sidebar">
         <Tabs.List className="sidebar-tabs">
+          <Tabs.Trigger className="sidebar-tab" value="chat">
+            Chat
+          </Tabs.Trigger>
           <Tabs.Trigger className="sidebar-tab" value="jobs">
             Jobs
           </Tabs.Trigger>
@@ -25,6 +29,9 @@ export function Sidebar() {
             History
           </Tabs.Trigger>
         </Tabs.List>
+        <Tabs.Content className="sidebar-panel" value="chat" tabIndex={-1}>
+          <ChatPanel onViewSteps={showJob} />
+        </Tabs.Content>
         <Tabs.Content className="sidebar-panel" value="jobs" tabIndex={-1}>
           <JobsPanel start={start} />
         </Tabs.Content>

@@ -5,6 +5,9 @@ import { focusedTextField, type Shortcut, shortcutFor } from "../../bridge/keys"
 import { backend } from "../backend/commands";
 import type { Notice, RunRecord } from "../backend/types";
 import { followFiles, goToPage, type PreviewListener, usePreview } from "../canvas/store";
+import { openChat, useChatCall } from "../chat/draft";
+import { attachPictures } from "../chat/pictures";
+import { followChat, followLatestChat } from "../chat/store";
 import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
 import { updateRuns, watchRuns } from "../jobs/runs";
@@ -29,11 +32,13 @@ import {
 } from "../tweaks/store";
 import { followAccent, takePaints } from "../tweaks/tokens/accent";
 import { followTokens, takeMeasures } from "../tweaks/tokens/store";
-import { showRun } from "./store";
+import { isChatShown, showRun, showTab } from "./store";
 
 export function connectToBackend() {
   // Subscribing comes first, so that nothing can happen unheard after the state has been read.
   backend.subscribe(receive).then(loadProject).catch(refuse);
+  backend.followDrops((bytes) => attachPictures([new Blob([bytes])])).catch(refuse);
+  useChatCall.subscribe(({ isCalled }) => isCalled && showTab("chat"));
 }
 
 export const previewListener: PreviewListener = {
@@ -53,7 +58,12 @@ export const previewListener: PreviewListener = {
 
 /** Starts what an open project needs. Returns the function that clears it all away. */
 export function enterProject(root: string) {
-  const stopWatching = watchRuns({ root, onApplied: announceResult });
+  const stopWatching = watchRuns({
+    root,
+    onQueued: ({ spec }) => followChat(spec.chat),
+    onApplied: announceResult,
+  });
+  followLatestChat();
   readInstallation();
   const stopDriving = driveForeignPages();
   const stopComparing = watchCompareKey(compare);
@@ -102,11 +112,13 @@ function pressKey(event: KeyboardEvent) {
 
 function perform(shortcut: Shortcut) {
   if (shortcut === "save") save();
+  else if (shortcut === "chat") openChat();
   else reverse(shortcut, null);
 }
 
 function announceResult(run: RunRecord) {
   markFresh(run.added_knobs);
+  if (isChatShown(run.spec.chat)) return;
   const actions = [{ label: "View", run: () => viewResult(run) }, reverseAction("undo", run.id)];
   showToast({ kind: "done", text: outcomeOf(run), actions });
 }
