@@ -278,3 +278,59 @@ fn a_long_chat_draws_only_what_is_near_the_view() {
     window.click("button", "Latest");
     window.see_control("article", "Message 39");
 }
+
+#[test]
+fn a_long_turn_is_followed_to_its_end_and_opens_with_its_latest_steps() {
+    let bed = Bed::new(Runner::Codex);
+    let looks = (0..40).fold(Script::new(), |script, n| script.say(&format!("Look {n:02}")).shell("true"));
+    bed.model.play(looks.say("Seen it all."));
+    let window = Window::open(&bed);
+    window.click_in_preview("h1");
+    say(&window, "Look around");
+    window.see("Seen it all.");
+    let list = "document.querySelector('[aria-label=Conversation]')";
+    see_value(&window, &format!("{list}.scrollHeight - {list}.scrollTop - {list}.clientHeight < 2"), true);
+    window.screenshot("chat-long-turn");
+
+    window.click("tab", "History");
+    window.click("tab", "Chat");
+    window.see("earlier steps");
+    window.see_no("Look 00");
+    window.evaluate("document.querySelector('.turn-earlier').click()");
+    window.see_control("section", "Steps");
+}
+
+#[test]
+fn a_turn_does_not_hide_a_failed_job_which_jobs_also_sends_to_chat() {
+    let bed = Bed::new(Runner::Claude);
+    bed.model.play(Script::new().refuse(401));
+    assert_eq!(bed.tweak()["status"], "failed");
+    bed.model.play(Script::new().say("Hello to you."));
+    let window = Window::open(&bed);
+    say(&window, "Hello");
+    window.see("Hello to you.");
+    window.see_control("img", "Failed");
+
+    window.click("button", "View");
+    window.see_no("Failed: Ideas");
+    window.screenshot("chat-failed-in-jobs");
+    window.click("button", "Send to chat");
+    see_value(&window, MESSAGE, "Add a few new knobs to index.html that change the design’s feel.");
+}
+
+#[test]
+fn a_chosen_file_that_is_no_picture_is_refused_by_name() {
+    let bed = Bed::without_runner();
+    let window = Window::open(&bed);
+    write(&window, "Like this");
+    window.evaluate(
+        "(() => {
+            const [chosen, chooser] = [new DataTransfer(), document.querySelector('input[type=file]')];
+            chosen.items.add(new File(['Only words'], 'notes.png'));
+            chooser.files = chosen.files;
+            chooser.dispatchEvent(new Event('change', { bubbles: true }));
+        })()",
+    );
+    window.see("notes.png could not be read as a picture.");
+    window.see_control("button", "Send message");
+}

@@ -45,8 +45,7 @@ function NoPage({ name }: { name: string }) {
   return (
     <div className="canvas-cover">
       <Empty icon={PanelsTopLeft} title="No page yet" action={action}>
-        There is no HTML file in {name}. Describe a page in the chat and it appears here, or open the folder
-        that holds your site.
+        There is no HTML file in {name}. Describe a page in the chat, and it appears here.
       </Empty>
     </div>
   );

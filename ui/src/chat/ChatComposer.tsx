@@ -45,7 +45,7 @@ export function ChatComposer({ current }: { current: RunRecord | undefined }) {
       <MessageField
         ref={field}
         aria-label="Message"
-        placeholder={current ? "Queue another message…" : "Ask anything…"}
+        placeholder={current ? "Queue a message…" : "Ask anything…"}
         value={draft.text}
         onChange={(event) => changeDraft({ text: event.target.value })}
         onPaste={pastePictures}

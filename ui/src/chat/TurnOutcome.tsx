@@ -46,7 +46,7 @@ function Progress({ turn }: { turn: RunRecord }) {
     <p className="turn-line quiet">
       <Spinner />
       <span className="truncated spacer" role="status">
-        {activityOf(turn) ?? `${doing}…`}
+        {activityOf(turn) ?? doing}
       </span>
       <span className="figures" role="timer">
         {elapsed(now - (turn.started_at ?? turn.created_at))}
