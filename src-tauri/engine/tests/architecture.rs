@@ -89,7 +89,8 @@ fn the_engine_knows_neither_the_window_nor_the_terminal() {
 
 #[test]
 fn only_the_worker_starts_a_runner_so_commands_only_queue() {
-    assert_eq!(modules_saying(&["harness::run(", "Turn {"]), ["harness", "worker"]);
+    let starts = ["harness::run(", " Turn {", "::Turn {", "&Turn {", "(Turn {"];
+    assert_eq!(modules_saying(&starts), ["harness", "worker"]);
     let working = sources("../src").into_iter().filter(|source| source.code.contains(".work("));
     let working: Vec<_> = working.map(|source| source.name).collect();
     assert_eq!(
