@@ -5,7 +5,7 @@ use fettle_tests::{Bed, Gate, Runner, Script, for_each_runner, page, wait_until}
 
 const PADDING: &str = "getComputedStyle(document.querySelector('main')).paddingTop";
 
-for_each_runner!(ideas_become_knobs_that_are_turned_saved_and_undone);
+for_each_runner!(with api: ideas_become_knobs_that_are_turned_saved_and_undone);
 
 fn ideas_become_knobs_that_are_turned_saved_and_undone(runner: Runner) {
     let bed = Bed::new(runner);

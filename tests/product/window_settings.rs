@@ -75,3 +75,44 @@ fn each_setting_is_saved_as_it_is_changed_and_nonsense_is_not() {
     window.wait("the settings to be saved", || (saved(&bed) == wanted).then_some(()));
     window.screenshot("settings");
 }
+
+#[test]
+fn the_first_start_finds_a_local_server_and_keeps_its_key_in_the_keychain() {
+    let mut bed = Bed::without_runner();
+    bed.set_env("FETTLE_LOCAL_SERVERS", format!("Ollama={}", bed.model.url()));
+    bed.model.publish("/v1/models", serde_json::json!({ "data": [{ "id": "large" }, { "id": "small" }] }));
+    let window = Window::open(&bed);
+    let _keychain = window.start_keychain(&bed);
+    window.see("has 2 models, and none is chosen");
+    window.screenshot("first-start-local");
+
+    window.evaluate(
+        "((menu) => { menu.value = 'small'; menu.dispatchEvent(new Event('change', { bubbles: true })); })\
+         (document.querySelector('.runners select'))",
+    );
+    window.see("No key is sent");
+    window.fill("Server key", "typed-in-the-window");
+    window.press(&[key::ENTER]);
+    window.see("Billed to the API key in your keychain");
+    window.click("button", "Use this model");
+    window.see_no("Choose a runner");
+
+    window.click("button", "Tweaks");
+    window.click("button", "Ideas");
+    window.see("Added 2 knobs");
+    let request = &bed.model.requests()[0];
+    assert_eq!(
+        (request.credential.as_str(), &request.body["model"]),
+        ("typed-in-the-window", &"small".into())
+    );
+    assert!(!bed.has_stored("typed-in-the-window"));
+
+    window.click("button", "Settings");
+    window.see_control("button", "Forget key");
+    window.screenshot("settings-local");
+    window.click("button", "Forget key");
+    window.see("No key is sent");
+    window.click("switch", "Merge when clean");
+    window.wait("the settings to be saved", || saved(&bed).merge_when_clean.then_some(()));
+    assert_eq!((saved(&bed).runner, saved(&bed).api.keys.len()), (Some(Runner::Api), 0));
+}

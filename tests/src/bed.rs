@@ -66,7 +66,9 @@ impl Bed {
         });
         link_system_programs(&bin);
         let env = [("HOME", &home), ("FETTLE_HOME", &data), ("PATH", &bin), ("TMPDIR", &temporary)];
-        let env = env.map(|(name, folder)| (name.to_owned(), folder.into())).into();
+        let mut env: BTreeMap<_, _> = env.map(|(name, folder)| (name.to_owned(), folder.into())).into();
+        // A model server that really runs on this machine is never looked for.
+        env.insert("FETTLE_LOCAL_SERVERS".to_owned(), OsString::new());
         let bed =
             Self { model: Model::start(page::tweak()), root, project, home, data, bin, env, _folder: folder };
         bed.write("index.html", page::HTML);
@@ -74,15 +76,24 @@ impl Bed {
         bed
     }
 
-    /// Puts the pinned CLI on the PATH, pointed at the scripted model, with its telemetry off.
+    /// Puts the pinned CLI on the PATH, pointed at the scripted model, with its telemetry off. For `api` it
+    /// writes the settings.
     pub fn install(&mut self, runner: Runner) {
-        symlink(pinned_cli(runner), self.bin.join(runner.to_string())).unwrap();
+        if Runner::AGENTS.contains(&runner) {
+            symlink(pinned_cli(runner), self.bin.join(runner.to_string())).unwrap();
+        }
         let url = self.model.url();
         // Should a runner call home after all, it reaches only the scripted server, which turns it away.
         self.set_env("HTTPS_PROXY", &url);
         self.set_env("NO_PROXY", "127.0.0.1,localhost");
         match runner {
             Runner::Builtin => {}
+            Runner::Api => {
+                self.set_env("SCRIPTED_KEY", Self::API_KEY);
+                self.settings(&format!(
+                    "api = {{ address = '{url}', keys = {{ '{url}' = '$SCRIPTED_KEY' }} }}"
+                ));
+            }
             Runner::Claude => {
                 self.set_env("ANTHROPIC_BASE_URL", url);
                 self.set_env("ANTHROPIC_API_KEY", Self::API_KEY);
@@ -139,6 +150,14 @@ impl Bed {
 
     pub fn snapshot(&self) -> Snapshot {
         crate::snapshot(&self.project)
+    }
+
+    /// Whether `text` is in any file of the data folder or the home.
+    pub fn has_stored(&self, text: &str) -> bool {
+        let entries = [&self.data, &self.home].into_iter().flat_map(walkdir::WalkDir::new).flatten();
+        let mut files =
+            entries.filter(|entry| entry.file_type().is_file()).flat_map(|file| std::fs::read(file.path()));
+        files.any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
     }
 
     /// Any program, in the project, with the bed's environment and nothing else.
@@ -230,7 +249,7 @@ pub fn pinned_cli(runner: Runner) -> PathBuf {
     let scope = match runner {
         Runner::Claude => "node_modules/@anthropic-ai",
         Runner::Codex => "node_modules/@openai",
-        Runner::Builtin => panic!("The builtin runner has no CLI."),
+        Runner::Api | Runner::Builtin => panic!("The {runner} runner has no CLI."),
     };
     let files = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(scope)).sort_by_file_name();
     let binary = files

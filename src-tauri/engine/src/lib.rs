@@ -27,4 +27,4 @@ mod tuning;
 mod worker;
 
 pub use os::Home;
-pub use settings::{RunnerSettings, Settings};
+pub use settings::{ApiSettings, RunnerSettings, Settings};

@@ -1,5 +1,6 @@
 //! The settings file: TOML that people may edit by hand.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, TableLike};
 use ts_rs::TS;
 
-use crate::model::{Error, ErrorCode, IoContext, Kind, Result, Runner};
+use crate::model::{Address, Error, ErrorCode, IoContext, KeySource, Kind, Result, Runner};
 use crate::os;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -24,6 +25,7 @@ pub struct Settings {
     pub store_limit_mb: u64,
     pub claude: RunnerSettings,
     pub codex: RunnerSettings,
+    pub api: ApiSettings,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -34,6 +36,17 @@ pub struct RunnerSettings {
     pub model: Option<String>,
     /// Pay with an API key from the environment even when an account is signed in.
     pub prefer_api_key: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct ApiSettings {
+    /// `None` means the first server that is found on this computer.
+    pub address: Option<Address>,
+    /// `None` means the only one that the server has.
+    pub model: Option<String>,
+    /// By address, so that a key never follows a change of address.
+    pub keys: BTreeMap<Address, KeySource>,
 }
 
 impl Default for Settings {
@@ -47,6 +60,7 @@ impl Default for Settings {
             store_limit_mb: 1024,
             claude: RunnerSettings::default(),
             codex: RunnerSettings::default(),
+            api: ApiSettings::default(),
         }
     }
 }
@@ -89,7 +103,9 @@ impl Settings {
         match runner {
             Runner::Claude => &self.claude,
             Runner::Codex => &self.codex,
-            Runner::Builtin => &RunnerSettings { binary: None, model: None, prefer_api_key: false },
+            Runner::Api | Runner::Builtin => {
+                &RunnerSettings { binary: None, model: None, prefer_api_key: false }
+            }
         }
     }
 }
@@ -101,7 +117,7 @@ fn read(file: &Path) -> Result<String> {
 fn parse(file: &Path, text: &str) -> Result<Settings> {
     toml_edit::de::from_str(text).map_err(|error| {
         let line = 1 + text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
-        let cause = error.message().trim_end();
+        let cause = error.message().trim_end().trim_end_matches('.');
         Error::new(ErrorCode::Settings, format!("Line {line} of {} is wrong: {cause}.", file.display()))
             .with_fix("Correct or remove that line.")
     })

@@ -25,6 +25,7 @@ fn the_interface_has_todays_types() {
     let mut found = Declarations(BTreeMap::new());
     found.visit::<Chat>();
     found.visit::<Entry>();
+    found.visit::<EndpointChange>();
     found.visit::<FileDiff>();
     found.visit::<Notice>();
     found.visit::<PageKnobs>();

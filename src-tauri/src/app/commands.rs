@@ -61,6 +61,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         settings,
         save_settings,
         runners,
+        choose_runner,
+        change_endpoint,
     ]
 }
 
@@ -313,6 +315,16 @@ async fn settings(app: App<'_>) -> Result<Settings> {
 #[tauri::command]
 async fn save_settings(app: App<'_>, settings: Settings) -> Result<()> {
     app.engine.save_settings(&settings)
+}
+
+#[tauri::command]
+async fn choose_runner(app: App<'_>, runner: Runner) -> Result<RunnerStatus> {
+    app.engine.choose_runner(Some(runner)).await
+}
+
+#[tauri::command]
+async fn change_endpoint(app: App<'_>, change: EndpointChange) -> Result<()> {
+    app.engine.change_endpoint(change).await
 }
 
 #[tauri::command]

@@ -116,7 +116,9 @@ Any unique part of an id will do.")]
     #[command(after_help = "Examples:\n  fettle redo\n  fettle redo 3f2a")]
     Redo(Reverse),
     /// Choose the runner that does your jobs
-    #[command(after_help = "Examples:\n  fettle setup\n  fettle setup --yes\n  fettle setup --runner codex")]
+    #[command(
+        after_help = "Examples:\n  fettle setup\n  fettle setup --yes\n  fettle setup --runner codex\n  fettle setup --address localhost:11434 --model qwen3"
+    )]
     Setup {
         /// Ask nothing: keep the chosen runner, or take the first that is ready
         #[arg(long, short)]
@@ -124,6 +126,8 @@ Any unique part of an id will do.")]
         /// Ask nothing: take this runner, if it is ready
         #[arg(long, value_parser = runner_parser())]
         runner: Option<Runner>,
+        #[command(flatten)]
+        endpoint: crate::endpoint_arguments::Endpoint,
     },
     /// Check the runners and the settings, and say how to fix what is wrong
     #[command(after_help = "\

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod endpoint_arguments;
 mod reply;
 mod show;
 mod terminal;

@@ -9,7 +9,7 @@ document.body.className = dc_set_props({ mood: { type: "select", options: ["pape
 </script>
 "#;
 
-for_each_runner!(an_agent_bakes_only_what_a_script_drives);
+for_each_runner!(with api: an_agent_bakes_only_what_a_script_drives);
 
 #[test]
 fn css_bound_knobs_bake_at_their_saved_values_and_no_agent_is_asked() {
@@ -37,7 +37,7 @@ fn an_agent_bakes_only_what_a_script_drives(runner: Runner) {
     assert_job_fails(&bed, &["bake"], "runner_missing", "a script drives", "npm install");
 
     bed.install(runner);
-    bed.model.play(Script::new().say("Done."));
+    bed.model.play(Script::new().read("index.html").say("Done."));
     assert_job_fails(&bed, &["bake"], "invalid_result", "still called", "still in place");
 
     bed.model.play(Script::new().edit(

@@ -7,11 +7,13 @@ use serde_json::Value;
 use super::{assert_applied, assert_job_fails, id_of, kill_worker, told};
 
 for_each_runner!(
-    a_turn_remembers_the_ones_before_and_edits_the_project_as_it_now_is,
+    with api: a_turn_remembers_the_ones_before_and_edits_the_project_as_it_now_is,
     the_agent_is_told_what_was_undone_discarded_or_stopped,
+    a_picture_reaches_the_model,
+);
+for_each_runner!(
     a_lost_session_is_made_up_for,
     a_resumed_turn_is_as_confined_as_the_first,
-    a_picture_reaches_the_model,
     a_job_waits_for_the_turn_and_lands_before_the_next,
 );
 

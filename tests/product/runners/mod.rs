@@ -1,6 +1,9 @@
 //! Jobs through the real agent CLIs.
 
 mod accounts;
+mod api;
+mod api_failures;
+mod api_setup;
 mod baking;
 mod builtin;
 mod chat;

@@ -4,8 +4,8 @@ use fettle_tests::{Bed, Runner, Script, for_each_runner, page, pinned_cli};
 
 use super::{assert_applied, changed_paths, told};
 
+for_each_runner!(with api: a_tweak_is_applied);
 for_each_runner!(
-    a_tweak_is_applied,
     edits_through_the_shell_count_and_litter_does_not,
     a_prompt_longer_than_a_command_line_arrives,
     the_chosen_model_is_asked,

@@ -49,7 +49,7 @@ fn the_picker_saves_nothing_when_it_is_left() {
 fn the_builtin_runner_is_always_ready_and_saved_only_when_it_is_named() {
     let bed = Bed::without_runner();
     let report = bed.fettle(&["doctor", "--json"]).success().json();
-    assert_eq!((&report["runner"], &report["runners"][2]["problem"]), (&json!("builtin"), &json!(null)));
+    assert_eq!((&report["runner"], &report["runners"][3]["problem"]), (&json!("builtin"), &json!(null)));
     assert!(bed.fettle(&["setup", "--yes"]).stderr.contains("`npm install -g @openai/codex`"));
     assert_eq!(saved(&bed), None);
     assert!(bed.fettle(&["setup", "--runner", "builtin"]).success().stdout.contains("Paid by: Nobody"));

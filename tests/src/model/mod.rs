@@ -1,5 +1,6 @@
 //! A model server on loopback that follows a script, in the protocol of whichever runner calls.
 
+mod completions;
 mod messages;
 mod responses;
 mod script;
@@ -12,7 +13,7 @@ use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use futures_util::StreamExt;
 use serde_json::{Value, json};
@@ -44,6 +45,8 @@ struct Stage {
     /// The replies that started helpers.
     spawns: Vec<usize>,
     requests: Vec<Request>,
+    /// What `GET` gives, by path.
+    documents: HashMap<String, Value>,
 }
 
 enum Frame {
@@ -57,11 +60,16 @@ impl Model {
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let port = listener.local_addr().unwrap().port();
-        let stage = Arc::new(Mutex::new(Stage { usual, ..Stage::default() }));
+        let models = json!({ "data": [{ "id": "scripted", "context_length": 200_000 }] });
+        let documents = [("/v1/models".to_owned(), models)].into();
+        let stage = Arc::new(Mutex::new(Stage { usual, documents, ..Stage::default() }));
         let routes = Router::new()
             .route("/v1/messages", post(answer))
             // Codex tries a WebSocket first with its own provider, and takes this as "use plain requests".
             .route("/v1/responses", post(answer).get(StatusCode::UPGRADE_REQUIRED))
+            .route("/v1/chat/completions", post(answer))
+            .route("/v1/models", get(document))
+            .route("/api/ps", get(document))
             .layer(DefaultBodyLimit::disable())
             .with_state(stage.clone());
         runtime.spawn(axum::serve(listener, routes).into_future());
@@ -80,6 +88,11 @@ impl Model {
     /// Sets the script of every conversation for which none is queued.
     pub fn always(&self, script: Script) {
         self.stage.lock().unwrap().usual = script;
+    }
+
+    /// Sets what `/v1/models` or Ollama's `/api/ps` says.
+    pub fn publish(&self, path: &str, document: Value) {
+        self.stage.lock().unwrap().documents.insert(path.to_owned(), document);
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -104,12 +117,11 @@ impl Request {
 
 impl Stage {
     /// The reply's number, which its ids are made from, and its actions.
-    fn reply_to(&mut self, request: Request, is_claude: bool) -> (usize, Vec<Action>) {
+    fn reply_to(&mut self, request: Request, session: String, is_claude: bool) -> (usize, Vec<Action>) {
         let (number, text) = (self.requests.len(), request.text());
         // A helper has been given its brief, but has not seen the call that gave it.
         let helper = self.spawns.iter().find(|&&n| text.contains(&brief(n)) && !text.contains(&call_id(n)));
-        let session = if is_claude { &request.body["metadata"] } else { &request.body["prompt_cache_key"] };
-        let conversation = helper.map_or_else(|| session.to_string(), |&spawn| brief(spawn));
+        let conversation = helper.map_or(session, |&spawn| brief(spawn));
         self.requests.push(request);
 
         let next = || self.queued.pop_front().unwrap_or_else(|| self.usual.clone());
@@ -128,6 +140,10 @@ impl Stage {
     }
 }
 
+async fn document(State(stage): State<Arc<Mutex<Stage>>>, uri: Uri) -> Result<Json<Value>, StatusCode> {
+    stage.lock().unwrap().documents.get(uri.path()).cloned().map(Json).ok_or(StatusCode::NOT_FOUND)
+}
+
 async fn answer(
     State(stage): State<Arc<Mutex<Stage>>>,
     uri: Uri,
@@ -138,8 +154,17 @@ async fn answer(
     let credential = headers.get("x-api-key").or(headers.get("authorization"));
     let credential =
         credential.map_or("", |value| value.to_str().unwrap()).trim_start_matches("Bearer ").into();
-    let (number, reply) = stage.lock().unwrap().reply_to(Request { credential, body }, is_claude);
+    let session = match uri.path() {
+        "/v1/messages" => body["metadata"].to_string(),
+        "/v1/responses" => body["prompt_cache_key"].to_string(),
+        _ => format!("{:?}", headers["x-session-id"]),
+    };
+    let prompt_tokens = body.to_string().len() / 4;
+    let (number, reply) = stage.lock().unwrap().reply_to(Request { credential, body }, session, is_claude);
 
+    if let Some(Action::Refuse { status, verbatim: Some((header, body)), .. }) = reply.last().cloned() {
+        return (StatusCode::from_u16(status).unwrap(), [header], body).into_response();
+    }
     if let Some(&Action::Refuse { status, .. }) = reply.last() {
         let error = json!({ "type": "scripted_error", "message": "The scripted model refuses." });
         let body = Json(json!({ "type": "error", "error": error }));
@@ -148,10 +173,18 @@ async fn answer(
     if !streams {
         return Json(messages::whole(number, &reply)).into_response();
     }
-    let frames = if is_claude { messages::stream(number, reply) } else { responses::stream(number, reply) };
+    let frames = match uri.path() {
+        "/v1/messages" => messages::stream(number, reply),
+        "/v1/responses" => responses::stream(number, reply),
+        _ => completions::stream(number, reply, prompt_tokens),
+    };
     let events = futures_util::stream::iter(frames).then(|frame| async {
         Ok::<_, Infallible>(match frame {
-            Frame::Event(event) => format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()),
+            Frame::Event(event) => match (event["type"].as_str(), event.as_str()) {
+                (Some(name), _) => format!("event: {name}\ndata: {event}\n\n"),
+                (None, Some(text)) => format!("data: {text}\n\n"),
+                (None, None) => format!("data: {event}\n\n"),
+            },
             Frame::Hold(gate) => {
                 gate.pass().await;
                 String::new()

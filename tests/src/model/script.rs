@@ -1,4 +1,4 @@
-//! What the scripted model does, in words that fit either runner.
+//! What the scripted model does, in words that fit any runner.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +21,8 @@ pub(super) enum Action {
     Refuse {
         status: u16,
         for_ever: bool,
+        /// A header and a body to send in place of the usual ones.
+        verbatim: Option<((&'static str, String), String)>,
     },
 }
 
@@ -93,12 +95,18 @@ impl Script {
     }
 
     pub fn refuse_once(self, status: u16) -> Self {
-        self.and(Action::Refuse { status, for_ever: false })
+        self.and(Action::Refuse { status, for_ever: false, verbatim: None })
     }
 
     /// Answers this and every later request with an HTTP error.
     pub fn refuse(self, status: u16) -> Self {
-        self.and(Action::Refuse { status, for_ever: true })
+        self.and(Action::Refuse { status, for_ever: true, verbatim: None })
+    }
+
+    /// Answers once with exactly this, for the ways of one server.
+    pub fn respond(self, status: u16, (name, value): (&'static str, &str), body: &str) -> Self {
+        let verbatim = Some(((name, value.to_owned()), body.to_owned()));
+        self.and(Action::Refuse { status, for_ever: false, verbatim })
     }
 
     pub fn then(mut self, rest: Script) -> Self {

@@ -16,7 +16,7 @@ const BUS: &str = r#"<busconfig>
 
 pub struct Desktop {
     pub(super) display: String,
-    pub(super) bus: String,
+    pub(crate) bus: String,
     _servers: [Process; 2],
 }
 

@@ -7,7 +7,7 @@ function find(role, name) {
     radio: "input[type=radio]",
     combobox: "select",
     slider: "input[type=range]",
-    textbox: "textarea, input:not([type]), input[type=text], input[type=search]",
+    textbox: "textarea, input:not([type]), input[type=text], input[type=search], input[type=password]",
   };
   const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim();
   const nameOf = (element) => {

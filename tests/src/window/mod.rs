@@ -74,6 +74,10 @@ impl Window {
         assert!(status.success(), "the app ended with {status:?}");
     }
 
+    pub fn start_keychain(&self, bed: &Bed) -> crate::Keychain {
+        crate::Keychain::start(bed, &self.desktop)
+    }
+
     pub fn process_id(&self) -> u32 {
         self.app.0.id()
     }

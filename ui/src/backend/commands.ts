@@ -5,6 +5,7 @@ import type {
   ApiError,
   Chat,
   ChatId,
+  EndpointChange,
   Entry,
   EntryId,
   FileDiff,
@@ -20,6 +21,7 @@ import type {
   Resolution,
   Reversal,
   RunId,
+  Runner,
   RunnerStatus,
   RunRecord,
   Settings,
@@ -95,4 +97,6 @@ export const backend = {
   settings: () => invoke<Settings>("settings"),
   saveSettings: (settings: Settings) => invoke<void>("save_settings", { settings }),
   runners: () => invoke<RunnerStatus[]>("runners"),
+  chooseRunner: (runner: Runner) => invoke<RunnerStatus>("choose_runner", { runner }),
+  changeEndpoint: (change: EndpointChange) => invoke<void>("change_endpoint", { change }),
 };

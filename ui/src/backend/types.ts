@@ -1,6 +1,11 @@
 // Generated from the engine's types by `./dev types`.
 
 /**
+ * The base of an OpenAI-compatible API, in one spelling, so that a key can be tied to it.
+ */
+export type Address = string;
+
+/**
  * What went wrong and what to do next, in sentences that a designer can act on.
  */
 export type ApiError = { code: ErrorCode, message: string, 
@@ -12,6 +17,20 @@ fix: string | null,
  * The files that the error is about.
  */
 paths?: Array<ProjectPath>, };
+
+export type ApiSettings = { 
+/**
+ * `None` means the first server that is found on this computer.
+ */
+address: Address | null, 
+/**
+ * `None` means the only one that the server has.
+ */
+model: string | null, 
+/**
+ * By address, so that a key never follows a change of address.
+ */
+keys: { [key in Address]: KeySource }, };
 
 export type ChangeKind = "modified" | "created" | "deleted";
 
@@ -58,6 +77,21 @@ export type DiffLine = { kind: LineKind,
  * Without its line ending.
  */
 text: string, };
+
+/**
+ * One answer in setting up the `api` runner. Empty text takes the setting back. It may hold a key, so it has no
+ * `Debug`.
+ */
+export type EndpointChange = { "address": string } | { "model": string } | { "key": string };
+
+/**
+ * What the `api` runner would use now, and what else it could.
+ */
+export type EndpointStatus = { address: Address | null, model: string | null, key: KeySource | null, 
+/**
+ * Those that the address offers.
+ */
+models: Array<string>, local_servers: Array<LocalServer>, };
 
 /**
  * One thing that Fettle wrote to a project. It can be undone alone.
@@ -157,6 +191,11 @@ export type ImageId = string;
 export type Installation = { "type": "offered", command: string, } | { "type": "running", line: string, } | { "type": "failed", error: ApiError, log: string, } | { "type": "done" };
 
 /**
+ * Where an address's key is kept. It is written `keychain` or `$NAME`.
+ */
+export type KeySource = string;
+
+/**
  * What a run is for: a prompt plus a validator.
  */
 export type Kind = "tweak" | "bake" | "chat";
@@ -195,6 +234,11 @@ export type KnobSource = "declared" | "token" | "editmode" | "component";
 export type KnobValue = boolean | number | string;
 
 export type LineKind = "same" | "removed" | "added";
+
+/**
+ * A server that answered on this computer.
+ */
+export type LocalServer = { name: string, address: Address, };
 
 /**
  * News for the window.
@@ -314,7 +358,7 @@ request: string | null,
  */
 chat: ChatId | null, images: Array<ImageId>, };
 
-export type Runner = "claude" | "codex" | "builtin";
+export type Runner = "claude" | "codex" | "api" | "builtin";
 
 export type RunnerSettings = { 
 /**
@@ -339,6 +383,10 @@ account: string | null,
  */
 sandbox: string | null, 
 /**
+ * Only for the `api` runner.
+ */
+endpoint: EndpointStatus | null, 
+/**
  * Why it cannot be used, with the command that fixes it; `None` where it is ready.
  */
 problem: ApiError | null, };
@@ -355,7 +403,7 @@ parallel_jobs: number,
 /**
  * Merge a conflict without asking, where the merge is clean and still validates.
  */
-merge_when_clean: boolean, store_limit_mb: number, claude: RunnerSettings, codex: RunnerSettings, };
+merge_when_clean: boolean, store_limit_mb: number, claude: RunnerSettings, codex: RunnerSettings, api: ApiSettings, };
 
 /**
  * The room that Fettle's data folder takes, in bytes.

@@ -5,6 +5,7 @@ import type { Runner } from "../backend/types";
 export const RUNNER_LABELS: Record<Runner, string> = {
   claude: "Claude Code",
   codex: "Codex",
+  api: "Local or API model",
   builtin: "Built-in",
 };
 

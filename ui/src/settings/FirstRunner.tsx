@@ -10,6 +10,7 @@ import { Button } from "../design/Button";
 import { PillCard } from "../design/Pill";
 import { ProblemNote } from "../design/Problem";
 import { RUNNER_LABELS } from "../design/words";
+import { EndpointFields } from "./EndpointFields";
 import { CheckAgain, RunnerPicker } from "./RunnerPicker";
 import { useRunners } from "./useRunners";
 
@@ -36,7 +37,7 @@ function Question() {
 
   async function save(runner: Runner) {
     try {
-      await backend.saveSettings({ ...(await backend.settings()), runner });
+      await backend.chooseRunner(runner);
       stopAskingForRunner();
     } catch (thrown) {
       setError(asApiError(thrown));
@@ -53,7 +54,7 @@ function Question() {
       </Button>
       {chosen && (
         <Button look="primary" onClick={() => save(chosen)}>
-          Use {RUNNER_LABELS[chosen]}
+          Use {chosen === "api" ? "this model" : RUNNER_LABELS[chosen]}
         </Button>
       )}
     </>
@@ -66,7 +67,11 @@ function Question() {
       actions={actions}
     >
       <p className="quiet">It adds knobs to your page when you ask. You can change it in Settings.</p>
-      <RunnerPicker statuses={runners.value} chosen={chosen ?? null} onChoose={setPicked} />
+      <RunnerPicker statuses={runners.value} chosen={chosen ?? null} onChoose={setPicked}>
+        {(_, status) =>
+          status?.endpoint && <EndpointFields endpoint={status.endpoint} onChanged={runners.refresh} />
+        }
+      </RunnerPicker>
       {problem && <ProblemNote error={problem} />}
     </PillCard>
   );

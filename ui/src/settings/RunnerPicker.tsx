@@ -1,6 +1,6 @@
 import { RotateCw } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import type { Runner, RunnerStatus } from "../backend/types";
+import type { ApiError, Runner, RunnerStatus } from "../backend/types";
 import { Button } from "../design/Button";
 import { Problem } from "../design/Problem";
 import { Spinner } from "../design/Spinner";
@@ -45,14 +45,8 @@ export function RunnerPicker({ statuses, chosen, onChoose, onAutomatic, children
             onChoose={() => onChoose(runner)}
             state={<Readiness status={status} />}
           >
-            {status?.problem && <Problem error={status.problem} />}
-            {status?.account && (
-              <p className="quiet">
-                {runner === "builtin"
-                  ? "Free. It uses no model, for Instant ideas and Bake only"
-                  : billedTo(status.account)}
-              </p>
-            )}
+            {status?.problem && <Problem error={withoutDetour(status.problem)} />}
+            {status?.account && <p className="quiet">{cost(status, status.account)}</p>}
             {children?.(runner, status)}
           </Choice>
         );
@@ -104,6 +98,13 @@ function Readiness({ status }: { status: RunnerStatus | undefined }) {
   );
 }
 
-function billedTo(account: string): string {
+/** A setting that is missing has its field right below, so it needs no directions. */
+function withoutDetour(problem: ApiError): ApiError {
+  return problem.code === "settings" ? { ...problem, fix: null } : problem;
+}
+
+function cost({ runner, endpoint }: RunnerStatus, account: string): string {
+  if (runner === "builtin") return "Free. It uses no model, for Instant ideas and Bake only";
+  if (endpoint && !endpoint.key) return "No key is sent, so nothing is billed";
   return `Billed to ${account.charAt(0).toLowerCase()}${account.slice(1)}`;
 }

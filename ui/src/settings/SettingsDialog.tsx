@@ -6,6 +6,7 @@ import { useAnswer } from "../backend/useAnswer";
 import { Dialog } from "../design/Dialog";
 import { ProblemNote } from "../design/Problem";
 import { Switch } from "../design/Switch";
+import { EndpointFields } from "./EndpointFields";
 import { stopAskingForRunner } from "./FirstRunner";
 import { NumberSetting } from "./NumberSetting";
 import { RunnerFields } from "./RunnerFields";
@@ -35,12 +36,13 @@ function SettingsForm({ stored }: { stored: Settings }) {
   const mergeId = useId();
 
   function change(changes: Partial<Settings>) {
-    const next = { ...settings, ...changes };
-    setSettings(next);
+    setSettings({ ...settings, ...changes });
     setError(null);
     saving.current = saving.current.then(async () => {
       try {
-        await backend.saveSettings(next);
+        // The endpoint's fields save themselves, so the rest is read afresh.
+        if (changes.runner === "api") await backend.chooseRunner("api");
+        else await backend.saveSettings({ ...(await backend.settings()), ...changes });
         if (changes.claude || changes.codex) runners.refresh();
       } catch (thrown) {
         setSettings(settings);
@@ -70,7 +72,9 @@ function SettingsForm({ stored }: { stored: Settings }) {
           onAutomatic={() => choose(null)}
         >
           {(runner, status) =>
-            runner !== "builtin" && (
+            runner === "api" || runner === "builtin" ? (
+              status?.endpoint && <EndpointFields endpoint={status.endpoint} onChanged={runners.refresh} />
+            ) : (
               <RunnerFields
                 runner={runner}
                 status={status}

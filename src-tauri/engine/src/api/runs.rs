@@ -33,7 +33,12 @@ impl Engine {
             super::chat::check_message(&spec)?;
         }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
-        store::runs::add(&self.store, project.root(), &title, &spec, &harness::key_marks()).await
+        store::runs::add(&self.store, project.root(), &title, &spec, &self.key_marks()).await
+    }
+
+    /// A mistake in the settings is left for the run to report.
+    fn key_marks(&self) -> harness::KeyMarks {
+        harness::key_marks(&self.settings().unwrap_or_default())
     }
 
     /// A bake keeps the saved look and takes the knobs away, so it would lose their drafts.
@@ -85,7 +90,7 @@ impl Engine {
         let on_drift = match resolution {
             Resolution::Discard => return self.cancel(id).await,
             Resolution::Regenerate => {
-                return runs::regenerate(&self.store, &run.id, &harness::key_marks()).await;
+                return runs::regenerate(&self.store, &run.id, &self.key_marks()).await;
             }
             Resolution::Merge => OnDrift::Merge,
             Resolution::Apply => OnDrift::Overwrite,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Engine;
 use crate::harness::{self, Launch};
-use crate::model::{Error, Result, Runner, RunnerStatus};
+use crate::model::{EndpointChange, Error, Result, Runner, RunnerStatus};
 use crate::settings::Settings;
 
 /// Whether a job could run now, and with what.
@@ -37,6 +37,15 @@ impl Engine {
         Ok(futures_util::future::join_all(Runner::ALL.map(|runner| harness::status(&settings, runner))).await)
     }
 
+    pub async fn api_status(&self) -> Result<RunnerStatus> {
+        Ok(harness::status(&self.settings()?, Runner::Api).await)
+    }
+
+    pub async fn change_endpoint(&self, change: EndpointChange) -> Result<()> {
+        let api = harness::change_endpoint(self.settings()?.api, change).await?;
+        self.save_settings(&Settings { api, ..self.settings()? })
+    }
+
     /// Saves `runner` as the one for every job, or with `None` the one that a job would use now. One that is not
     /// ready is an error, and is not saved.
     pub async fn choose_runner(&self, runner: Option<Runner>) -> Result<RunnerStatus> {
@@ -53,7 +62,12 @@ impl Engine {
         if let Some(problem) = status.problem {
             return Err(problem);
         }
-        self.save_settings(&Settings { runner: Some(runner), ..self.settings()? })?;
+        let mut settings = Settings { runner: Some(runner), ..self.settings()? };
+        if let Some(endpoint) = status.endpoint.clone() {
+            // What was found is kept, so that a server or a model that appears later does not take its place.
+            (settings.api.address, settings.api.model) = (endpoint.address, endpoint.model);
+        }
+        self.save_settings(&settings)?;
         Ok(status)
     }
 

@@ -28,7 +28,7 @@ pub async fn run(turn: &Turn, no_agent: Option<&Error>, events: &Sender<Event>) 
 /// Why no agent is at hand where this runner was asked for by name.
 pub fn was_chosen() -> Error {
     Error::new(ErrorCode::RunnerMissing, "The built-in runner was chosen, and it uses no model.")
-        .with_fix("Choose Claude Code or Codex in Settings, or set one up with `fettle setup`.")
+        .with_fix("Choose another runner in Settings, or set one up with `fettle setup`.")
 }
 
 pub fn needs_an_agent(task: &str, no_agent: &Error) -> Error {
@@ -43,6 +43,7 @@ pub fn status() -> RunnerStatus {
         version: None,
         account: Some("Nobody. It uses no model, for Instant ideas and Bake only".into()),
         sandbox: None,
+        endpoint: None,
         problem: None,
     }
 }

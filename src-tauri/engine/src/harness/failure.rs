@@ -71,7 +71,7 @@ pub fn install_command(runner: Runner) -> &'static str {
     match runner {
         Runner::Claude => "npm install -g @anthropic-ai/claude-code",
         Runner::Codex => "npm install -g @openai/codex",
-        Runner::Builtin => "fettle setup",
+        Runner::Api | Runner::Builtin => "fettle setup",
     }
 }
 
@@ -79,12 +79,12 @@ fn login_command(runner: Runner) -> &'static str {
     match runner {
         Runner::Claude => "claude auth login",
         Runner::Codex => "codex login",
-        Runner::Builtin => "fettle setup",
+        Runner::Api | Runner::Builtin => "fettle setup",
     }
 }
 
 /// The runner's words as a short sentence to append. Of a JSON body among them, only its message is kept.
-fn quote(words: &str) -> String {
+pub fn quote(words: &str) -> String {
     const MOST_CHARACTERS: usize = 300;
     let (prose, body) = words.split_at(words.find('{').unwrap_or(words.len()));
     let body = serde_json::Deserializer::from_str(body).into_iter::<Value>().next().and_then(Result::ok);
@@ -121,10 +121,14 @@ impl Patience {
                 (error.code == ErrorCode::RunnerSignedOut || since.elapsed() > limit).then(|| error.clone())
             }
             Event::Text { .. } | Event::ToolUse { .. } | Event::AgentSpawned { .. } => {
-                *self = Self { failing_since: None, has_worked: true };
+                self.note_work();
                 None
             }
             _ => None,
         }
+    }
+
+    pub fn note_work(&mut self) {
+        *self = Self { failing_since: None, has_worked: true };
     }
 }

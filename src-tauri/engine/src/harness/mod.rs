@@ -1,8 +1,9 @@
 //! The boundary that drives a runner in a shadow and yields normalized events.
 //!
 //! Each agent has a file that says how to start it and a `…_events` file that speaks its protocol. All that
-//! they have in common is in `turn`. The `builtin` runner starts no program.
+//! they have in common is in `turn`. The `api` and `builtin` runners start no program.
 
+mod api;
 mod builtin;
 mod claude;
 mod claude_events;
@@ -31,14 +32,16 @@ use crate::Settings;
 use crate::model::{
     EarlierTurn, Error, ErrorCode, Event, Image, Kind, Prompt, Result, RunSpec, Runner, RunnerStatus,
 };
+pub use api::change as change_endpoint;
 use memory::Session;
-pub use payer::{check_payer, key_marks};
+pub use payer::{KeyMarks, check_payer, key_marks};
 use program::Program;
 use protocol::Protocol;
 
 /// A runner that is ready, whatever it is then asked.
 pub enum Launch {
     Agent(Box<Agent>),
+    Api(Box<api::Endpoint>),
     /// With the reason why no agent is at hand, for a request that needs one.
     Builtin(Error),
 }
@@ -84,10 +87,11 @@ pub struct Turn {
 pub async fn prepare(settings: &Settings, runner: Option<Runner>, model: Option<String>) -> Result<Launch> {
     let mut launch = match runner.or(settings.runner) {
         Some(Runner::Builtin) => Launch::Builtin(builtin::was_chosen()),
+        Some(Runner::Api) => Launch::Api(api::prepare(&settings.api, model.clone()).await?.into()),
         Some(runner) => {
             Launch::Agent(configure(settings, Program::find(settings, runner).await?).await?.into())
         }
-        None => first_ready(settings).await?,
+        None => first_ready(settings, &model).await?,
     };
     if let Launch::Agent(agent) = &mut launch {
         agent.model = model.or(agent.model.take());
@@ -97,18 +101,17 @@ pub async fn prepare(settings: &Settings, runner: Option<Runner>, model: Option<
 
 /// Returns only when the runner has ended. Being stopped is not an error.
 pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: CancellationToken) -> Result<()> {
+    // Arithmetic is done exactly and for nothing here, which leaves a model only the scripts.
+    if turn.spec.kind == Kind::Bake && launch.runner() != Runner::Builtin {
+        builtin::run(&turn, None, &events).await?;
+    }
     match launch {
         Launch::Builtin(no_agent) if turn.spec.kind == Kind::Chat => {
             Err(builtin::needs_an_agent("Chat", no_agent))
         }
         Launch::Builtin(no_agent) => builtin::run(&turn, Some(no_agent), &events).await,
-        Launch::Agent(agent) => {
-            // Arithmetic is done exactly and for nothing here, which leaves the agent only the scripts.
-            if turn.spec.kind == Kind::Bake {
-                builtin::run(&turn, None, &events).await?;
-            }
-            turn::run(agent, turn, events, stop).await
-        }
+        Launch::Agent(agent) => turn::run(agent, turn, events, stop).await,
+        Launch::Api(endpoint) => api::run(endpoint, turn, events, stop).await,
     }
 }
 
@@ -116,6 +119,7 @@ impl Launch {
     pub fn runner(&self) -> Runner {
         match self {
             Self::Agent(agent) => agent.runner,
+            Self::Api(_) => Runner::Api,
             Self::Builtin(_) => Runner::Builtin,
         }
     }
@@ -124,6 +128,7 @@ impl Launch {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Agent(agent) => agent.runner.label(),
+            Self::Api(_) => "The model",
             Self::Builtin(_) => "The built-in runner",
         }
     }
@@ -131,15 +136,21 @@ impl Launch {
     pub fn model(&self) -> Option<&str> {
         match self {
             Self::Agent(agent) => agent.model.as_deref(),
+            Self::Api(endpoint) => Some(&endpoint.model),
             Self::Builtin(_) => None,
         }
     }
 }
 
 pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
-    if runner == Runner::Builtin {
-        return builtin::status();
+    match runner {
+        Runner::Claude | Runner::Codex => agent_status(settings, runner).await,
+        Runner::Api => api::status(&settings.api).await,
+        Runner::Builtin => builtin::status(),
     }
+}
+
+async fn agent_status(settings: &Settings, runner: Runner) -> RunnerStatus {
     let program = Program::find(settings, runner).await;
     let binary = program.as_ref().ok().map(|program| program.binary.clone());
     let (version, launch) = match program {
@@ -158,11 +169,12 @@ pub async fn status(settings: &Settings, runner: Runner) -> RunnerStatus {
         version,
         account,
         sandbox,
+        endpoint: None,
         problem: launch.err(),
     }
 }
 
-async fn first_ready(settings: &Settings) -> Result<Launch> {
+async fn first_ready(settings: &Settings, model: &Option<String>) -> Result<Launch> {
     let (mut installed_but_unusable, mut chosen_but_unusable) = (None, None);
     for runner in Runner::AGENTS {
         let is_chosen = settings.of(runner).binary.is_some();
@@ -176,10 +188,18 @@ async fn first_ready(settings: &Settings) -> Result<Launch> {
         };
         if is_chosen { &mut chosen_but_unusable } else { &mut installed_but_unusable }.get_or_insert(problem);
     }
+    // A project is not sent to a server that nobody named, even one on this computer.
+    if settings.api.address.is_some() {
+        match api::prepare(&settings.api, model.clone()).await {
+            Ok(endpoint) => return Ok(Launch::Api(endpoint.into())),
+            Err(problem) => chosen_but_unusable.get_or_insert(problem),
+        };
+    }
     let none_installed = || {
         let [claude, codex] = Runner::AGENTS.map(failure::install_command);
-        Error::new(ErrorCode::RunnerMissing, "Neither Claude Code nor Codex is installed.")
-            .with_fix(format!("Install one with `{claude}` or `{codex}`, then try again."))
+        Error::new(ErrorCode::RunnerMissing, "Neither Claude Code nor Codex is installed.").with_fix(format!(
+            "Install one with `{claude}` or `{codex}`, or choose a local or API model in Settings."
+        ))
     };
     // Naming an agent's binary in the settings is a choice too, and is not passed over in silence.
     chosen_but_unusable
@@ -191,6 +211,6 @@ async fn configure(settings: &Settings, program: Program) -> Result<Agent> {
     match program.runner {
         Runner::Claude => claude::configure(program, settings).await,
         Runner::Codex => codex::configure(program, settings).await,
-        Runner::Builtin => Err(Error::internal("the builtin runner is not a program")),
+        Runner::Api | Runner::Builtin => Err(Error::internal("that runner is not a program")),
     }
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod chat;
+mod endpoint;
 mod error;
 mod event;
 mod files;
@@ -19,6 +20,7 @@ mod window;
 
 pub use change::*;
 pub use chat::*;
+pub use endpoint::*;
 pub use error::*;
 pub use event::*;
 pub use files::*;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Error;
+use super::{EndpointStatus, Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -11,13 +11,15 @@ use super::Error;
 pub enum Runner {
     Claude,
     Codex,
+    /// Any OpenAI-compatible endpoint.
+    Api,
     /// Fettle's own analysis, which needs no model.
     Builtin,
 }
 
 impl Runner {
     /// In the order in which they are tried when none was chosen.
-    pub const ALL: [Runner; 3] = [Runner::Claude, Runner::Codex, Runner::Builtin];
+    pub const ALL: [Runner; 4] = [Runner::Claude, Runner::Codex, Runner::Api, Runner::Builtin];
     /// Those that are programs to install and sign in to.
     pub const AGENTS: [Runner; 2] = [Runner::Claude, Runner::Codex];
 
@@ -25,6 +27,7 @@ impl Runner {
         match self {
             Runner::Claude => "Claude Code",
             Runner::Codex => "Codex",
+            Runner::Api => "Local or API model",
             Runner::Builtin => "Built-in",
         }
     }
@@ -47,6 +50,8 @@ pub struct RunnerStatus {
     pub account: Option<String>,
     /// How the agent is confined, in words.
     pub sandbox: Option<String>,
+    /// Only for the `api` runner.
+    pub endpoint: Option<EndpointStatus>,
     /// Why it cannot be used, with the command that fixes it; `None` where it is ready.
     pub problem: Option<Error>,
 }

@@ -1,5 +1,6 @@
 //! One function for each command. Each asks the engine and returns a [`Reply`].
 
+mod endpoint;
 mod history;
 mod jobs;
 mod knobs;
@@ -87,7 +88,7 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
         Command::History { id: Some(id) } => history::diff(engine.entry_diff(&id).await?),
         Command::Undo(which) => history::undo(engine, &project().await?, which).await,
         Command::Redo(which) => history::redo(engine, &project().await?, which).await,
-        Command::Setup { yes, runner } => setup::setup(engine, yes, runner).await,
+        Command::Setup { yes, runner, endpoint } => setup::setup(engine, yes, runner, endpoint).await,
         Command::Doctor => setup::doctor(engine).await,
         Command::Serve { port } => {
             serve::serve(engine, project_if(folder.is_some()).await?, port, as_json).await
