@@ -22,7 +22,7 @@ function start() {
   const css = cssDriver();
   const scroll = scrollKeeper();
   const send = connect(receive, () => {
-    send({ type: "arrived", pathname: location.pathname });
+    send({ type: "arrived", address: location.pathname + location.search + location.hash });
     // A small page can finish loading first, and then the window's request for a report went unheard.
     if (props.hasDeclarations() || document.readyState === "complete") report();
   });

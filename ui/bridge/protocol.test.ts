@@ -4,7 +4,7 @@ import { isFromPage, isToPage } from "./protocol";
 const css = { property: "--air", file: "a.css", selector: ":root", conditions: [], unit: "" };
 
 test.each([
-  [{ type: "arrived", pathname: "/" }, true],
+  [{ type: "arrived", address: "/" }, true],
   [{ type: "arrived" }, false],
   [{ type: "declared", json: "{}" }, true],
   [{ type: "declared", json: {} }, false],

@@ -41,7 +41,7 @@ export type ToPage =
   | { type: "report" };
 
 export type FromPage =
-  | { type: "arrived"; pathname: string }
+  | { type: "arrived"; address: string }
   /** The arguments of the page's `dc_set_props` calls, merged by name. */
   | { type: "declared"; json: string }
   | { type: "reloading"; offsets: ScrollOffset[] }
@@ -82,7 +82,7 @@ export function isFromPage(data: unknown): data is FromPage {
   if (!isRecord(data)) return false;
   switch (data.type) {
     case "arrived":
-      return isText(data.pathname);
+      return isText(data.address) && data.address.startsWith("/");
     case "declared":
       return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
     case "reloading":

@@ -3,9 +3,11 @@
 CREATE TABLE projects (
   root TEXT PRIMARY KEY,
   opened_at INTEGER NOT NULL,
-  -- The page last shown, and the preview's port, which a page's own storage is tied to.
-  page TEXT,
-  port INTEGER
+  -- The address last shown, and the preview's port, which a page's own storage is tied to.
+  address TEXT,
+  port INTEGER,
+  -- Null until the person has chosen.
+  setup_json TEXT
 ) STRICT;
 
 -- By which a project is known again after its folder was moved or renamed.

@@ -17,6 +17,7 @@ mod os;
 mod page;
 mod preview;
 mod project;
+mod routes;
 mod runs;
 mod settings;
 mod shadow;

@@ -10,7 +10,7 @@ const FLOORS: &[&[&str]] = &[
     &["landing"],
     &["kinds", "harness", "runs"],
     &["transcript", "tuning", "instant"],
-    &["shadow", "history", "preview", "tools"],
+    &["shadow", "history", "preview", "routes", "tools"],
     &["project", "knobs"],
     &["page", "lines", "store", "settings"],
     &["os"],

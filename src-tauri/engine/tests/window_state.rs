@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fettle_engine::Home;
 use fettle_engine::api::{Engine, Window};
-use fettle_engine::model::{ErrorCode, Notice, ProjectPath, RunSpec};
+use fettle_engine::model::{ErrorCode, Notice, ProjectPath, Route, RunSpec};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc;
 
@@ -65,8 +65,8 @@ async fn visit(origin: &str) -> Outcome {
 async fn a_project_opens_again_where_it_was_left() -> Outcome {
     let Desk { folder, site, window, .. } = &Desk::new().await?;
     let first = window.open(site).await?;
-    assert_eq!(first.page, Some(ProjectPath::new("index.html")?));
-    window.show_page(ProjectPath::new("about.html")?).await?;
+    assert_eq!(first.address.as_deref(), Some("/index.html"));
+    assert_eq!(window.arrive("/about.html#team".into()).await?.page, Some(ProjectPath::new("about.html")?));
 
     assert_eq!(window.open(&folder.path().join("gone")).await.unwrap_err().code, ErrorCode::NotFound);
     assert_eq!(window.open(site).await?.origin, first.origin);
@@ -74,7 +74,7 @@ async fn a_project_opens_again_where_it_was_left() -> Outcome {
     assert!(window.current().is_none() && window.project().is_err());
 
     let again = window.open(site).await?;
-    assert_eq!((&again.origin, again.page), (&first.origin, Some(ProjectPath::new("about.html")?)));
+    assert_eq!((&again.origin, again.address.as_deref()), (&first.origin, Some("/about.html#team")));
     visit(&again.origin).await
 }
 
@@ -97,6 +97,6 @@ async fn the_window_hears_of_what_happens_elsewhere() -> Outcome {
     desk.hear(vec![Notice::Runs { runs: vec![run] }]).await?;
 
     std::fs::write(desk.site.join("new.html"), "")?;
-    shown.pages.push(ProjectPath::new("new.html")?);
+    shown.routes.push(Route { address: "/new.html".into(), page: Some(ProjectPath::new("new.html")?) });
     desk.hear(vec![Notice::Project { project: Some(shown) }]).await
 }

@@ -23,7 +23,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         close_project,
         recent_projects,
         forget_project,
-        show_page,
+        arrive,
         installation,
         install,
         dismiss_installation,
@@ -114,8 +114,8 @@ async fn forget_project(app: App<'_>, path: PathBuf) -> Result<()> {
 }
 
 #[tauri::command]
-async fn show_page(app: App<'_>, page: ProjectPath) -> Result<()> {
-    app.window.show_page(page).await
+async fn arrive(app: App<'_>, address: String) -> Result<Route> {
+    app.window.arrive(address).await
 }
 
 #[tauri::command]
@@ -192,18 +192,18 @@ async fn delete_preset(app: App<'_>, page: ProjectPath, name: String) -> Result<
 
 #[tauri::command]
 async fn tweak(app: App<'_>, page: ProjectPath, request: Option<String>) -> Result<RunRecord> {
-    app.engine.queue(&app.window.project()?, RunSpec::tweak(page, request)).await
+    app.window.queue(RunSpec::tweak(page, request)).await
 }
 
 #[tauri::command]
 async fn instant_ideas(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
     let spec = RunSpec { runner: Some(Runner::Builtin), ..RunSpec::tweak(page, None) };
-    app.engine.queue(&app.window.project()?, spec).await
+    app.window.queue(spec).await
 }
 
 #[tauri::command]
 async fn bake(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
-    app.engine.queue(&app.window.project()?, RunSpec::bake(page)).await
+    app.window.queue(RunSpec::bake(page)).await
 }
 
 #[tauri::command]
@@ -214,7 +214,7 @@ async fn chat(
     images: Vec<ImageId>,
     page: Option<ProjectPath>,
 ) -> Result<RunRecord> {
-    app.engine.queue(&app.window.project()?, RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
+    app.window.queue(RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
 }
 
 #[tauri::command]

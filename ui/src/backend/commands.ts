@@ -20,6 +20,7 @@ import type {
   RecentProject,
   Resolution,
   Reversal,
+  Route,
   RunId,
   Runner,
   RunnerStatus,
@@ -42,7 +43,7 @@ export const backend = {
   closeProject: () => invoke<void>("close_project"),
   recentProjects: () => invoke<RecentProject[]>("recent_projects"),
   forgetProject: (path: string) => invoke<void>("forget_project", { path }),
-  showPage: (page: ProjectPath) => invoke<void>("show_page", { page }),
+  arrive: (address: string) => invoke<Route>("arrive", { address }),
   /** Refused for anything but an http or https address. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
 

@@ -258,13 +258,13 @@ stylesheets: Array<ProjectPath>, };
  */
 export type OpenProject = { root: string, name: string, 
 /**
- * Such as `http://localhost:4817`. A page's address is this, a slash and its percent-encoded path.
+ * Such as `http://localhost:4817`. A route's address follows it.
  */
-origin: string, pages: Array<ProjectPath>, 
+origin: string, routes: Array<Route>, 
 /**
- * The page to show first; `None` where the project has none.
+ * Where the preview is, or is to start; `None` where the project has no page.
  */
-page: ProjectPath | null, };
+address: string | null, };
 
 /**
  * A page's knobs, and what is wrong with the entries that could not become one.
@@ -321,6 +321,19 @@ changes: Array<ChangedFile>,
  */
 forced: EntryId | null, };
 
+/**
+ * A place that the preview can show.
+ */
+export type Route = { 
+/**
+ * A URL from its path on, such as `/pricing?plan=team`.
+ */
+address: string, 
+/**
+ * The file from which its knobs are read; `None` where the project has no source for it.
+ */
+page: ProjectPath | null, };
+
 export type RunId = string;
 
 /**
@@ -349,6 +362,10 @@ export type RunSpec = { kind: Kind,
  * `None` leaves it to the settings.
  */
 runner: Runner | null, model: string | null, title: string | null, guidance: string | null, page: ProjectPath | null, 
+/**
+ * Where the preview was when the person asked.
+ */
+address: string | null, 
 /**
  * What the person asked for. A tweak without one is Ideas.
  */

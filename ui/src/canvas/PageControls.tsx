@@ -1,10 +1,11 @@
 import { RotateCw } from "lucide-react";
-import type { ProjectPath } from "../backend/types";
+import type { Route } from "../backend/types";
 import { IconButton } from "../design/Button";
 import { Menu, MenuChoices } from "../design/Menu";
 import { goToPage, reloadPage, usePreview } from "./store";
 
-export function PageControls({ pages }: { pages: ProjectPath[] }) {
+export function PageControls({ routes }: { routes: Route[] }) {
+  const pages = routes.flatMap(({ page }) => page ?? []);
   const page = usePreview((state) => state.page);
   if (!page) return null;
   return (

@@ -11,7 +11,7 @@ import "./Preview.css";
 export function Preview({ project, listener }: { project: OpenProject; listener: PreviewListener }) {
   const isAstray = usePreview((state) => state.isAstray);
   const attach = useCallback((frame: HTMLIFrameElement) => attachPreview(frame, listener), [listener]);
-  const hasPage = project.page !== null || project.pages.length > 0;
+  const hasPage = project.address !== null;
   return (
     <main className="canvas">
       {/* Without `allow-top-navigation`, a link in the page cannot replace the window. */}

@@ -7,7 +7,7 @@ import { backend } from "../backend/commands";
 import type { ProjectPath } from "../backend/types";
 import { useProject } from "../projects/store";
 import { showError } from "../toast/store";
-import { addressOf, pageAt } from "./address";
+
 import { previewHasFocus } from "./focus";
 import { type Line, openLine } from "./line";
 import { hearOtherTools, type OtherToolListener } from "./otherTools";
@@ -16,6 +16,8 @@ import { hearOtherTools, type OtherToolListener } from "./otherTools";
 const ANSWER_MS = 1000;
 
 type PreviewState = {
+  address: string | null;
+  /** The source of what is at that address. */
   page: ProjectPath | null;
   /** The files changed while the person was typing in the page. */
   isReloadOffered: boolean;
@@ -26,19 +28,19 @@ type PreviewState = {
 export type PreviewListener = OtherToolListener & {
   onUnedited: () => void;
   onCompare: (isHeld: boolean) => void;
-  onArrived: (page: ProjectPath) => void;
+  onArrived: (page: ProjectPath | null) => void;
   onDeclared: (json: string) => void;
   onMeasured: (reaches: Reach[]) => void;
   onSurveyed: (paints: string[]) => void;
   onShortcut: (shortcut: Shortcut) => void;
 };
 
-const NOTHING_SHOWN: PreviewState = { page: null, isReloadOffered: false, isAstray: false };
+const NOTHING_SHOWN: PreviewState = { address: null, page: null, isReloadOffered: false, isAstray: false };
 export const usePreview = create(() => NOTHING_SHOWN);
 
 let attached: { frame: HTMLIFrameElement; origin: string; line: Line } | undefined;
 /** Where the page was scrolled to when it was told to reload. */
-let departure: { page: ProjectPath | null; offsets: ScrollOffset[] } | undefined;
+let departure: { address: string | null; offsets: ScrollOffset[] } | undefined;
 /** Between a reload's start and the new document's greeting, nobody hears a message. */
 let transit: "none" | "loading" | "outdated" = "none";
 let silence: number | undefined;
@@ -55,8 +57,7 @@ export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListene
     silence = setTimeout(() => usePreview.setState({ isAstray: true }), ANSWER_MS);
     line.send({ type: "report" });
   };
-  const first = project.page ?? project.pages[0];
-  if (first) goToPage(first);
+  if (project.address) goTo(project.address);
   return () => {
     line.close();
     stopHearing();
@@ -66,11 +67,16 @@ export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListene
   };
 }
 
-export function goToPage(page: ProjectPath) {
+export function goTo(address: string) {
   if (!attached) return;
   transit = "loading";
-  attached.frame.src = addressOf(attached.origin, page);
-  usePreview.setState({ ...NOTHING_SHOWN, page });
+  attached.frame.src = attached.origin + address;
+  usePreview.setState({ address, isReloadOffered: false, isAstray: false });
+}
+
+export function goToPage(page: ProjectPath) {
+  const route = useProject.getState().project?.routes.find((route) => route.page === page);
+  if (route) goTo(route.address);
 }
 
 export function setInPage(settings: Setting[]) {
@@ -82,8 +88,8 @@ export function sendToPage(message: ToPage) {
 }
 
 export function reloadPage() {
-  const { page, isAstray } = usePreview.getState();
-  if (page && (isAstray || transit !== "none")) goToPage(page);
+  const { address, isAstray } = usePreview.getState();
+  if (address && (isAstray || transit !== "none")) goTo(address);
   else attached?.line.send({ type: "reload", unlessTyping: false });
 }
 
@@ -105,14 +111,14 @@ export function declineReload() {
 function receive(message: FromPage, listener: PreviewListener) {
   switch (message.type) {
     case "arrived":
-      return arrive(message.pathname, listener);
+      return arrive(message.address, listener);
     case "declared":
       clearTimeout(silence);
       usePreview.setState({ isAstray: false });
       return listener.onDeclared(message.json);
     case "reloading":
       transit = "loading";
-      departure ??= { page: usePreview.getState().page, offsets: message.offsets };
+      departure ??= { address: usePreview.getState().address, offsets: message.offsets };
       return;
     case "unedited":
       return listener.onUnedited();
@@ -134,15 +140,19 @@ function receive(message: FromPage, listener: PreviewListener) {
   }
 }
 
-function arrive(pathname: string, listener: PreviewListener) {
+function arrive(address: string, listener: PreviewListener) {
   clearTimeout(silence);
-  const pages = useProject.getState().project?.pages ?? [];
-  const page = pageAt(pathname, pages);
   if (transit === "outdated") return attached?.line.send({ type: "reload", unlessTyping: false });
-  if (departure?.page === page) attached?.line.send({ type: "scroll", offsets: departure.offsets });
+  if (departure?.address === address) attached?.line.send({ type: "scroll", offsets: departure.offsets });
   transit = "none";
   departure = undefined;
-  usePreview.setState({ ...NOTHING_SHOWN, page });
-  if (pages.includes(page)) backend.showPage(page).catch(showError);
-  listener.onArrived(page);
+  const { address: last, page: known } = usePreview.getState();
+  usePreview.setState({ address, isReloadOffered: false, isAstray: false });
+  backend.arrive(address).then(({ page }) => {
+    if (usePreview.getState().address !== address) return;
+    usePreview.setState({ page });
+    listener.onArrived(page);
+    // What the document declared while its source was being found was taken for the last page's.
+    if (last !== address || known !== page) attached?.line.send({ type: "report" });
+  }, showError);
 }

@@ -18,7 +18,7 @@ const FOR_NO_PAGE = ["Build a landing page for a bakery", "Build a photographerâ
 
 /** Stands in a chat that has no turn yet. */
 export function Invitation() {
-  const hasPage = useProject(({ project }) => Boolean(project?.pages.length));
+  const hasPage = useProject(({ project }) => Boolean(project?.routes.length));
   const [runners, settings] = [useRunners(), useAnswer(backend.settings)];
   const chosen = settings.value?.runner;
   const lacksAgent = runners.value?.every(

@@ -22,7 +22,7 @@ export function TopBar({ project }: { project: OpenProject }) {
         <ProjectMenu project={project} />
       </div>
       <nav className="top-bar-part" aria-label="Pages">
-        <PageControls pages={project.pages} />
+        <PageControls routes={project.routes} />
       </nav>
       <div className="top-bar-part">
         <SettingsButton />

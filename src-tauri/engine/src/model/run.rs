@@ -34,6 +34,8 @@ pub struct RunSpec {
     pub title: Option<String>,
     pub guidance: Option<String>,
     pub page: Option<ProjectPath>,
+    /// Where the preview was when the person asked.
+    pub address: Option<String>,
     /// What the person asked for. A tweak without one is Ideas.
     pub request: Option<String>,
     /// The conversation that a chat turn belongs to.
@@ -68,6 +70,7 @@ impl RunSpec {
             title: None,
             guidance: None,
             page: None,
+            address: None,
             request: None,
             chat: None,
             images: Vec::new(),

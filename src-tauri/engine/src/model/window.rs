@@ -3,18 +3,18 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, ProjectPath, RunId, RunRecord, Timestamp};
+use super::{Error, ProjectPath, Route, RunId, RunRecord, Timestamp};
 
 /// The project that the window shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct OpenProject {
     pub root: PathBuf,
     pub name: String,
-    /// Such as `http://localhost:4817`. A page's address is this, a slash and its percent-encoded path.
+    /// Such as `http://localhost:4817`. A route's address follows it.
     pub origin: String,
-    pub pages: Vec<ProjectPath>,
-    /// The page to show first; `None` where the project has none.
-    pub page: Option<ProjectPath>,
+    pub routes: Vec<Route>,
+    /// Where the preview is, or is to start; `None` where the project has no page.
+    pub address: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

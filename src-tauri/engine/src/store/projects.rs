@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use sqlx::types::Json;
+
 use super::{Store, text};
-use crate::model::{ProjectPath, Result, Timestamp, now};
+use crate::model::{Result, Setup, Timestamp, now};
 
 #[derive(Debug, Clone, PartialEq, Eq, sqlx::FromRow)]
 pub struct Remembered {
-    pub page: Option<ProjectPath>,
+    pub address: Option<String>,
     pub port: Option<u16>,
 }
 
@@ -16,7 +18,7 @@ pub async fn opened(store: &Store, root: &Path) -> Result<Remembered> {
     let mut write = store.write().await?;
     let remembered = sqlx::query_as(
         "INSERT INTO projects (root, opened_at) VALUES (?, ?)
-         ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at RETURNING page, port",
+         ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at RETURNING address, port",
     )
     .bind(text(root))
     .bind(now())
@@ -28,9 +30,16 @@ pub async fn opened(store: &Store, root: &Path) -> Result<Remembered> {
 
 /// `None` leaves a field as it is.
 pub async fn remember(store: &Store, root: &Path, what: Remembered) -> Result<()> {
-    let update =
-        sqlx::query("UPDATE projects SET page = coalesce(?, page), port = coalesce(?, port) WHERE root = ?");
-    store.execute(update.bind(what.page).bind(what.port).bind(text(root))).await
+    let update = sqlx::query(
+        "UPDATE projects SET address = coalesce(?, address), port = coalesce(?, port) WHERE root = ?",
+    );
+    store.execute(update.bind(what.address).bind(what.port).bind(text(root))).await
+}
+
+/// `None` until the person has chosen.
+pub async fn setup(store: &Store, root: &Path) -> Result<Option<Setup>> {
+    let select = sqlx::query_scalar("SELECT setup_json FROM projects WHERE root = ? AND setup_json NOT NULL");
+    Ok(select.bind(text(root)).fetch_optional(store.pool()).await?.map(|Json(setup)| setup))
 }
 
 pub async fn forget(store: &Store, root: &Path) -> Result<()> {

@@ -11,13 +11,15 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
 use super::{Engine, Listener, Project};
-use crate::model::{Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, RunRecord};
+use crate::model::{
+    Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, Route, RunRecord, RunSpec, Setup,
+};
 use crate::page::Language;
 use crate::preview::{Changes, Preview};
 use crate::store::entries;
 use crate::store::projects::{self, Remembered};
 use crate::tuning::Tuning;
-use crate::{os, project};
+use crate::{os, routes};
 
 /// What happens within this long after a notice goes into the next one.
 const BATCH: Duration = Duration::from_millis(30);
@@ -66,19 +68,19 @@ impl Window {
     pub async fn open(&self, folder: &Path) -> Result<OpenProject> {
         let _turn = self.0.turn.lock().await;
         let project = self.0.engine.project(folder).await?;
-        let pages = list_pages(&project).await?;
+        let routes = self.list_routes(&project).await?;
         let remembered = projects::opened(&self.0.engine.store, project.root()).await?;
 
         let kept = self
             .state()
             .as_mut()
             .filter(|open| open.project == project)
-            .map(|open| open.set_pages(pages.clone()));
+            .map(|open| open.set_routes(routes.clone()));
         let shown = match kept {
             Some(shown) => shown,
             None => {
                 let mut open = self.start(project, remembered).await?;
-                let shown = open.set_pages(pages);
+                let shown = open.set_routes(routes);
                 self.replace(Some(open)).await;
                 shown
             }
@@ -104,15 +106,24 @@ impl Window {
         })
     }
 
-    /// Says which page the preview has arrived at. It is shown first the next time.
-    pub async fn show_page(&self, page: ProjectPath) -> Result<()> {
+    /// Says where the preview has arrived, which is shown first the next time, and finds the source of that.
+    pub async fn arrive(&self, address: String) -> Result<Route> {
         let project = self.project()?;
-        if let Some(open) = self.state().as_mut() {
-            open.preview.show(&page);
-            open.shown.page = Some(page.clone());
+        let (setup, files, asked) = (self.setup(&project).await?, project.clone(), address.clone());
+        let page = os::blocking(move || Ok(routes::page_at(&files, &setup, &asked))).await?;
+        if let Some(open) = self.state().as_mut().filter(|open| open.project == project) {
+            page.iter().for_each(|page| open.preview.show(page));
+            open.shown.address = Some(address.clone());
         }
-        projects::remember(&self.0.engine.store, project.root(), Remembered { page: Some(page), port: None })
-            .await
+        let remembered = Remembered { address: page.is_some().then(|| address.clone()), port: None };
+        projects::remember(&self.0.engine.store, project.root(), remembered).await?;
+        Ok(Route { address, page })
+    }
+
+    /// Queues a run with what the person is looking at.
+    pub async fn queue(&self, spec: RunSpec) -> Result<RunRecord> {
+        let address = self.current().and_then(|shown| shown.address);
+        self.0.engine.queue(&self.project()?, RunSpec { address, ..spec }).await
     }
 
     /// Opens the run's project, and turns the window to the run.
@@ -142,13 +153,15 @@ impl Window {
         self.0.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn start(&self, project: Project, Remembered { page, port }: Remembered) -> Result<Open> {
+    async fn start(&self, project: Project, Remembered { address, port }: Remembered) -> Result<Open> {
+        let setup = self.setup(&project).await?;
+        let address = address.filter(|address| routes::page_at(&project, &setup, address).is_some());
         let engine = &self.0.engine;
         let (preview, changes) = Preview::start(&project, port).await?;
         projects::remember(
             &engine.store,
             project.root(),
-            Remembered { page: None, port: Some(preview.port()) },
+            Remembered { address: None, port: Some(preview.port()) },
         )
         .await?;
 
@@ -162,8 +175,17 @@ impl Window {
 
         let root = project.root().to_owned();
         let shown =
-            OpenProject { root, name: project.name(), origin: preview.origin(), pages: Vec::new(), page };
+            OpenProject { root, name: project.name(), origin: preview.origin(), routes: Vec::new(), address };
         Ok(Open { project, shown, preview, installer: Installer::default(), _followers: followers })
+    }
+
+    async fn setup(&self, project: &Project) -> Result<Setup> {
+        Ok(projects::setup(&self.0.engine.store, project.root()).await?.unwrap_or_default())
+    }
+
+    async fn list_routes(&self, project: &Project) -> Result<Vec<Route>> {
+        let (setup, project) = (self.setup(project).await?, project.clone());
+        os::blocking(move || routes::list(&project, &setup)).await
     }
 
     async fn replace(&self, next: Option<Open>) {
@@ -175,17 +197,12 @@ impl Window {
 }
 
 impl Open {
-    fn set_pages(&mut self, pages: Vec<ProjectPath>) -> OpenProject {
-        let kept = self.shown.page.take().filter(|page| pages.contains(page));
-        self.shown.page = kept.or_else(|| project::default_page(&pages)).or_else(|| pages.first().cloned());
-        self.shown.pages = pages;
+    fn set_routes(&mut self, routes: Vec<Route>) -> OpenProject {
+        let front = routes.first().map(|route| route.address.clone());
+        self.shown.address = front.map(|front| self.shown.address.take().unwrap_or(front));
+        self.shown.routes = routes;
         self.shown.clone()
     }
-}
-
-async fn list_pages(project: &Project) -> Result<Vec<ProjectPath>> {
-    let project = project.clone();
-    os::blocking(move || project.pages()).await
 }
 
 async fn follow_runs(engine: Engine, notify: Notify) {
@@ -247,16 +264,17 @@ impl Follower {
 
     /// Lists the pages again only if one of `suspects` came or went, since that walks the whole project.
     async fn check_pages(&self, window: &Window, suspects: &[ProjectPath]) {
-        let Some(known) = window.current().map(|shown| shown.pages) else { return };
+        let Some(known) = window.current().map(|shown| shown.routes) else { return };
         let came_or_went = |path: &ProjectPath| {
             Language::of(path) == Some(Language::Html)
-                && known.contains(path) != self.project.resolve(path).is_some()
+                && known.iter().any(|route| route.page.as_ref() == Some(path))
+                    != self.project.resolve(path).is_some()
         };
         if suspects.iter().any(came_or_went)
-            && let Ok(pages) = list_pages(&self.project).await
+            && let Ok(routes) = window.list_routes(&self.project).await
         {
-            let is_news = |open: &&mut Open| open.project == self.project && open.shown.pages != pages;
-            let shown = window.state().as_mut().filter(is_news).map(|open| open.set_pages(pages.clone()));
+            let is_news = |open: &&mut Open| open.project == self.project && open.shown.routes != routes;
+            let shown = window.state().as_mut().filter(is_news).map(|open| open.set_routes(routes.clone()));
             if shown.is_some() {
                 (window.0.notify)(Notice::Project { project: shown });
             }
