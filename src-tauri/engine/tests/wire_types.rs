@@ -28,6 +28,7 @@ fn the_interface_has_todays_types() {
     found.visit::<EndpointChange>();
     found.visit::<FileDiff>();
     found.visit::<Notice>();
+    found.visit::<Offers>();
     found.visit::<PageKnobs>();
     found.visit::<Preset>();
     found.visit::<RecentProject>();

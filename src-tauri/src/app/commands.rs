@@ -24,6 +24,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         recent_projects,
         forget_project,
         arrive,
+        offers,
+        choose_setup,
+        restart_server,
+        server_log,
         installation,
         install,
         dismiss_installation,
@@ -119,6 +123,27 @@ async fn arrive(app: App<'_>, address: String) -> Result<Route> {
 }
 
 #[tauri::command]
+async fn offers(app: App<'_>) -> Result<Offers> {
+    app.window.offers().await
+}
+
+#[tauri::command]
+async fn choose_setup(app: App<'_>, setup: Setup, in_workspace: bool) -> Result<()> {
+    app.window.choose_setup(setup, in_workspace).await
+}
+
+#[tauri::command]
+async fn restart_server(app: App<'_>) -> Result<()> {
+    app.window.restart_server().await;
+    Ok(())
+}
+
+#[tauri::command]
+async fn server_log(app: App<'_>) -> Result<String> {
+    Ok(app.window.server_log())
+}
+
+#[tauri::command]
 async fn installation(app: App<'_>) -> Result<Option<Installation>> {
     Ok(app.window.installation())
 }
@@ -137,7 +162,7 @@ async fn dismiss_installation(app: App<'_>) -> Result<()> {
 
 #[tauri::command]
 async fn knobs(app: App<'_>, page: ProjectPath, live: Option<serde_json::Value>) -> Result<PageKnobs> {
-    app.engine.knobs(&app.window.project()?, &page, live).await
+    app.window.knobs(&page, live).await
 }
 
 #[tauri::command]

@@ -13,6 +13,7 @@ import type {
   Installation,
   KnobValue,
   Notice,
+  Offers,
   OpenProject,
   PageKnobs,
   Preset,
@@ -26,6 +27,7 @@ import type {
   RunnerStatus,
   RunRecord,
   Settings,
+  Setup,
   Space,
   StepPage,
   StepQuery,
@@ -46,6 +48,11 @@ export const backend = {
   arrive: (address: string) => invoke<Route>("arrive", { address }),
   /** Refused for anything but an http or https address. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
+
+  offers: () => invoke<Offers>("offers"),
+  chooseSetup: (setup: Setup, inWorkspace: boolean) => invoke<void>("choose_setup", { setup, inWorkspace }),
+  restartServer: () => invoke<void>("restart_server"),
+  serverLog: () => invoke<string>("server_log"),
 
   installation: () => invoke<Installation | null>("installation"),
   install: () => invoke<void>("install"),

@@ -254,13 +254,39 @@ reload: boolean,
 stylesheets: Array<ProjectPath>, };
 
 /**
+ * A script of the project's that would show it.
+ */
+export type Offer = { setup: Setup, 
+/**
+ * As a person would type it, such as `npm run dev`.
+ */
+command: string, 
+/**
+ * What `package.json` says that it runs.
+ */
+runs: string, };
+
+/**
+ * The ways in which a project could be shown.
+ */
+export type Offers = { 
+/**
+ * The likeliest comes first.
+ */
+scripts: Array<Offer>, 
+/**
+ * The name of the workspace, where the project is one of its packages.
+ */
+workspace: string | null, };
+
+/**
  * The project that the window shows.
  */
 export type OpenProject = { root: string, name: string, 
 /**
  * Such as `http://localhost:4817`. A route's address follows it.
  */
-origin: string, routes: Array<Route>, 
+origin: string, setup: Setup, serving: Serving, routes: Array<Route>, 
 /**
  * Where the preview is, or is to start; `None` where the project has no page.
  */
@@ -408,6 +434,11 @@ endpoint: EndpointStatus | null,
  */
 problem: ApiError | null, };
 
+/**
+ * How far showing the project has got.
+ */
+export type Serving = { "type": "undecided" } | { "type": "needs_packages", command: string, missing: Array<string>, } | { "type": "starting", command: string, } | { "type": "ready", url: string | null, } | { "type": "silent", url: string, } | { "type": "failed", error: ApiError, };
+
 export type Settings = { 
 /**
  * `None` means the first one that is ready.
@@ -421,6 +452,15 @@ parallel_jobs: number,
  * Merge a conflict without asking, where the merge is clean and still validates.
  */
 merge_when_clean: boolean, store_limit_mb: number, claude: RunnerSettings, codex: RunnerSettings, api: ApiSettings, };
+
+/**
+ * How a project's pages come to be shown, as the person chose it.
+ */
+export type Setup = { 
+/**
+ * The folder of the app, where that is not the project's own.
+ */
+app: ProjectPath | null, way: Way, };
 
 /**
  * The room that Fettle's data folder takes, in bytes.
@@ -520,3 +560,8 @@ export type Usage = { input_tokens: number | null, output_tokens: number | null,
  * How much of the model's context window the conversation fills.
  */
 context_tokens: number | null, context_window: number | null, cost_usd: number | null, };
+
+/**
+ * Choosing a way with a script is the consent to run the project's code.
+ */
+export type Way = { "type": "files" } | { "type": "serve", script: string, } | { "type": "build", script: string, output: ProjectPath, } | { "type": "attach", url: string, };

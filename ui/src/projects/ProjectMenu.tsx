@@ -3,6 +3,7 @@ import { backend } from "../backend/commands";
 import type { OpenProject } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { Menu, MenuItem, MenuSeparator } from "../design/Menu";
+import { ServerMenuItems } from "../servers/ServerMenu";
 import { closeProject, openProject, pickProject } from "./store";
 
 export function ProjectMenu({ project }: { project: OpenProject }) {
@@ -10,6 +11,8 @@ export function ProjectMenu({ project }: { project: OpenProject }) {
   const others = recent.filter(({ root, missing }) => !missing && root !== project.root).slice(0, 8);
   return (
     <Menu label={`Project: ${project.name}`} title={<span className="strong truncated">{project.name}</span>}>
+      <ServerMenuItems project={project} />
+      <MenuSeparator />
       {others.map(({ root, name }) => (
         <MenuItem key={root} icon={Folder} onSelect={() => openProject(root)}>
           {name}

@@ -15,7 +15,8 @@ export const useProject = create<ProjectState>(() => ({ project: undefined, erro
 
 export async function loadProject() {
   const [project, error] = await Promise.all([backend.currentProject(), backend.startError()]);
-  setProject(project);
+  // A notice that came meanwhile is newer.
+  if (useProject.getState().project === undefined) setProject(project);
   if (error) refuse(error);
 }
 
@@ -23,17 +24,14 @@ export function setProject(project: OpenProject | null) {
   useProject.setState({ project, error: null });
 }
 
-export const openProject = (path: string) => open(backend.openProject(path));
-export const pickProject = () => open(backend.pickProject());
-export const openSample = () => open(backend.openSample());
-export const closeProject = () => backend.closeProject().then(() => setProject(null), showError);
+// The project itself arrives in a notice, in order with the news of its server.
+export const openProject = (path: string) => backend.openProject(path).catch(refuse);
+export const pickProject = () => backend.pickProject().catch(refuse);
+export const openSample = () => backend.openSample().catch(refuse);
+export const closeProject = () => backend.closeProject().catch(showError);
 
 /** Shows an error where the person is: over the page, or on the start screen. */
 export function refuse(thrown: unknown) {
   if (useProject.getState().project) showError(thrown);
   else useProject.setState({ project: null, error: asApiError(thrown) });
-}
-
-function open(opening: Promise<OpenProject | null>) {
-  return opening.then((project) => project && setProject(project), refuse);
 }

@@ -78,7 +78,15 @@ function Choice({ group, label, state, isChosen, isDisabled, onChoose, children 
   const id = useId();
   return (
     <div className="runner">
-      <input id={id} type="radio" name={group} checked={isChosen} disabled={isDisabled} onChange={onChoose} />
+      <input
+        id={id}
+        className="radio"
+        type="radio"
+        name={group}
+        checked={isChosen}
+        disabled={isDisabled}
+        onChange={onChoose}
+      />
       <label htmlFor={id} className="strong">
         {label}
       </label>

@@ -9,6 +9,8 @@ import { useRuns } from "../jobs/runs";
 import { InstallPill } from "../packages/InstallPill";
 import { StartScreen } from "../projects/StartScreen";
 import { useProject } from "../projects/store";
+import { ServerCover } from "../servers/ServerCover";
+import { ServerDialogs } from "../servers/ServerMenu";
 import { FirstRunner } from "../settings/FirstRunner";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
@@ -23,7 +25,7 @@ export function App() {
   const project = useProject((state) => state.project);
   return (
     <Tooltip.Provider delayDuration={600}>
-      {project && <Workspace key={project.origin + project.root} project={project} />}
+      {project && <Workspace key={project.root} project={project} />}
       {project === null && (
         <>
           <StartScreen welcome={<FirstRunner />} />
@@ -46,7 +48,11 @@ function Workspace({ project }: { project: OpenProject }) {
       <TopBar project={project} />
       <div className="workspace-body">
         <Sidebar />
-        <Preview project={project} listener={previewListener} />
+        {project.serving.type === "ready" ? (
+          <Preview key={JSON.stringify(project.setup)} project={project} listener={previewListener} />
+        ) : (
+          <ServerCover project={project} />
+        )}
         <div className="dock">
           {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
           <ComparePill />
@@ -58,6 +64,7 @@ function Workspace({ project }: { project: OpenProject }) {
         </div>
       </div>
       <ForceDialog />
+      <ServerDialogs project={project} />
     </div>
   );
 }

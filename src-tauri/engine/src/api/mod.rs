@@ -11,6 +11,7 @@ mod steps;
 pub mod tray;
 mod window;
 
+pub use projects::has_pages;
 pub use runs::RunFeed;
 pub use setup::Checkup;
 use tokio_util::sync::CancellationToken;

@@ -6,7 +6,7 @@ use super::{Engine, Project};
 use crate::history::Writer;
 use crate::model::{Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
 use crate::store::{journals, projects};
-use crate::{os, project};
+use crate::{os, project, tools};
 
 impl Engine {
     /// Opens a folder. If it was moved since Fettle last saw it, its jobs and history follow it, and a write that
@@ -68,6 +68,12 @@ impl Engine {
         };
         os::blocking(move || create().or_cannot("copy", "the sample")).await
     }
+}
+
+/// Whether the window would have something to show for this project.
+pub fn has_pages(project: &Project) -> bool {
+    project.pages().is_ok_and(|pages| !pages.is_empty())
+        || tools::offers(project).is_ok_and(|(offers, _)| !offers.scripts.is_empty())
 }
 
 fn find_page(project: &Project, asked: &Path) -> Result<ProjectPath> {

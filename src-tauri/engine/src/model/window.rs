@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, ProjectPath, Route, RunId, RunRecord, Timestamp};
+use super::{Error, ProjectPath, Route, RunId, RunRecord, Serving, Setup, Timestamp};
 
 /// The project that the window shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -12,6 +12,8 @@ pub struct OpenProject {
     pub name: String,
     /// Such as `http://localhost:4817`. A route's address follows it.
     pub origin: String,
+    pub setup: Setup,
+    pub serving: Serving,
     pub routes: Vec<Route>,
     /// Where the preview is, or is to start; `None` where the project has no page.
     pub address: Option<String>,
@@ -40,7 +42,7 @@ pub enum Installation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Notice {
-    /// Another project was opened, or this one's pages changed.
+    /// Another project was opened, or this one's pages or its serving changed.
     Project {
         project: Option<OpenProject>,
     },

@@ -10,6 +10,7 @@ mod lock;
 mod process;
 mod programs;
 mod signals;
+mod tls;
 
 pub use bell::*;
 pub use display::*;
@@ -21,6 +22,7 @@ pub use lock::*;
 pub use process::*;
 pub use programs::*;
 pub use signals::*;
+pub use tls::*;
 
 use crate::model::{Error, Result};
 

@@ -1,6 +1,8 @@
 //! Shows a project's files to the window, and says when the ones that it showed change.
 
 mod content;
+mod framing;
+mod proxy;
 mod server;
 mod substitutes;
 #[cfg(test)]
@@ -11,9 +13,10 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
+pub use proxy::Upstream;
 use substitutes::Substitutes;
 use tokio::net::TcpListener;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::sync::{CancellationToken, DropGuard};
 pub use watcher::Changes;
@@ -30,6 +33,7 @@ pub struct Preview {
     port: u16,
     watcher: Arc<Watcher>,
     substitutes: Arc<Substitutes>,
+    upstream: watch::Sender<Option<Upstream>>,
     servers: JoinSet<std::io::Result<()>>,
     _connections: DropGuard,
 }
@@ -47,9 +51,17 @@ impl Preview {
 
         let substitutes = Arc::new(Substitutes::default());
         let stop = CancellationToken::new();
+        let (upstream, forwarding) = watch::channel(None);
         let mut servers = JoinSet::new();
         for listener in listeners {
-            let router = server::router(project.clone(), watcher.clone(), substitutes.clone(), port);
+            let router = server::router(
+                project.clone(),
+                watcher.clone(),
+                substitutes.clone(),
+                port,
+                forwarding.clone(),
+                stop.clone(),
+            );
             let listener =
                 axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
             servers.spawn(
@@ -58,7 +70,7 @@ impl Preview {
                     .into_future(),
             );
         }
-        Ok((Self { port, watcher, substitutes, servers, _connections: stop.drop_guard() }, changes))
+        Ok((Self { port, watcher, substitutes, upstream, servers, _connections: stop.drop_guard() }, changes))
     }
 
     pub fn port(&self) -> u16 {
@@ -67,6 +79,17 @@ impl Preview {
 
     pub fn origin(&self) -> String {
         format!("http://localhost:{}", self.port)
+    }
+
+    /// From now on this server answers in place of the files.
+    pub fn forward_to(&self, upstream: Option<Upstream>) {
+        self.upstream.send_replace(upstream);
+    }
+
+    /// Where another server answers, a function that has a file watched as if it had been served.
+    pub fn follower(&self) -> Option<impl Fn(&ProjectPath) + Clone + Send + use<>> {
+        let watcher = self.watcher.clone();
+        self.upstream.borrow().is_some().then_some(move |path: &ProjectPath| watcher.follow(path, false))
     }
 
     /// Stops following the files that only earlier pages loaded.

@@ -1,4 +1,4 @@
-//! Answers the preview's requests with the project's files.
+//! Answers the preview's requests with the project's files, or has its server answer them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,8 +9,11 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use percent_encoding::percent_decode_str;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use tower_http::services::ServeFile;
 
+use super::Upstream;
 use super::substitutes::Substitutes;
 use super::watcher::Watcher;
 use crate::model::ProjectPath;
@@ -29,6 +32,8 @@ struct Site {
     watcher: Arc<Watcher>,
     substitutes: Arc<Substitutes>,
     port: u16,
+    upstream: watch::Receiver<Option<Upstream>>,
+    stop: CancellationToken,
 }
 
 enum Target {
@@ -39,13 +44,30 @@ enum Target {
     Nothing,
 }
 
-pub fn router(project: Project, watcher: Arc<Watcher>, substitutes: Arc<Substitutes>, port: u16) -> Router {
-    Router::new().fallback(answer).with_state(Arc::new(Site { project, watcher, substitutes, port }))
+pub fn router(
+    project: Project,
+    watcher: Arc<Watcher>,
+    substitutes: Arc<Substitutes>,
+    port: u16,
+    upstream: watch::Receiver<Option<Upstream>>,
+    stop: CancellationToken,
+) -> Router {
+    Router::new().fallback(answer).with_state(Arc::new(Site {
+        project,
+        watcher,
+        substitutes,
+        port,
+        upstream,
+        stop,
+    }))
 }
 
 async fn answer(State(site): State<Arc<Site>>, request: Request) -> Response {
+    let upstream = site.upstream.borrow().clone();
     let mut response = if !site.is_addressed(&request) {
         (StatusCode::FORBIDDEN, "The preview answers only as localhost.").into_response()
+    } else if let Some(upstream) = upstream {
+        return upstream.forward(request, site.stop.clone()).await;
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
         let allow = [(header::ALLOW, "GET, HEAD")];
         (StatusCode::METHOD_NOT_ALLOWED, allow, "The preview only shows files.").into_response()

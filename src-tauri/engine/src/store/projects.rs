@@ -42,6 +42,14 @@ pub async fn setup(store: &Store, root: &Path) -> Result<Option<Setup>> {
     Ok(select.bind(text(root)).fetch_optional(store.pool()).await?.map(|Json(setup)| setup))
 }
 
+pub async fn set_setup(store: &Store, root: &Path, setup: &Setup) -> Result<()> {
+    let upsert = sqlx::query(
+        "INSERT INTO projects (root, opened_at, setup_json) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET setup_json = excluded.setup_json",
+    );
+    store.execute(upsert.bind(text(root)).bind(now()).bind(Json(setup))).await
+}
+
 pub async fn forget(store: &Store, root: &Path) -> Result<()> {
     store.execute(sqlx::query("DELETE FROM projects WHERE root = ?").bind(text(root))).await
 }

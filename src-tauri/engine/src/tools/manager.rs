@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::workspace::surroundings;
 use crate::project::package_json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,14 +32,7 @@ impl Manager {
             let named = SIGNS.iter().find(|(_, manager)| Some(manager.program()) == name);
             named.or_else(|| SIGNS.iter().find(|(file, _)| folder.join(file).is_file()))
         };
-        let repository = folder.ancestors().position(|folder| folder.join(".git").exists());
-        let folders = folder.ancestors().take(repository.map_or(usize::MAX, |depth| depth + 1));
-        // A lock file in the home folder is a stray, and no workspace.
-        let home = std::env::home_dir();
-        folders
-            .take_while(|folder| Some(*folder) != home.as_deref())
-            .find_map(named_in)
-            .map_or(Self::Npm, |(_, manager)| *manager)
+        surroundings(folder).find_map(named_in).map_or(Self::Npm, |(_, manager)| *manager)
     }
 
     pub fn program(self) -> &'static str {
@@ -48,6 +42,10 @@ impl Manager {
             Self::Yarn => "yarn",
             Self::Bun => "bun",
         }
+    }
+
+    pub fn run_command(self, script: &str) -> String {
+        format!("{} run {script}", self.program())
     }
 
     pub fn install_command(self) -> String {

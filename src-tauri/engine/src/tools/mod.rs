@@ -1,7 +1,13 @@
 //! The project's own tools, run in the project itself and only at a person's word.
 
+mod announcement;
 mod manager;
+mod offers;
 mod task;
+mod workspace;
 
+pub use announcement::Announcement;
 pub use manager::Manager;
+pub use offers::offers;
 pub use task::Task;
+pub use workspace::{missing_packages, workspace_of};

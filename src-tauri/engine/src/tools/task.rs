@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
 use tokio::io::AsyncRead;
-use tokio::process::Command;
+use tokio::process::{ChildStdin, Command};
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use super::Manager;
@@ -23,6 +23,7 @@ pub struct Task {
     /// As a person would type it.
     command: String,
     process: Guarded,
+    input: Option<ChildStdin>,
     lines: BoxStream<'static, String>,
     log: VecDeque<String>,
 }
@@ -30,14 +31,32 @@ pub struct Task {
 impl Task {
     /// Nobody can answer a question, so its input is closed.
     pub async fn start(folder: &Path, arguments: &[&str]) -> Result<Self> {
+        let mut task = Self::spawn(folder, arguments).await?;
+        drop(task.input.take());
+        Ok(task)
+    }
+
+    /// Its input stays open, since Vite and others take the end of that as the word to stop.
+    pub async fn start_server(folder: &Path, script: &str) -> Result<Self> {
+        Self::spawn(folder, &["run", script]).await
+    }
+
+    async fn spawn(folder: &Path, arguments: &[&str]) -> Result<Self> {
         let (name, mut search_path) = (Manager::of(folder).program(), SearchPath::inherited());
         let program = search_path.find_or_widen(name).await.ok_or_else(|| missing(name))?;
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder).env("PATH", search_path.as_os_str()).env("NO_COLOR", "1");
-        let (process, Pipes { stdout, stderr, .. }) =
+        command.args(arguments).current_dir(folder).env("PATH", search_path.as_os_str());
+        command.env("NO_COLOR", "1").env("BROWSER", "none");
+        let (process, Pipes { stdin, stdout, stderr }) =
             Guarded::spawn(&mut command, Stdio::null()).or_cannot("start", name)?;
         let lines = stream::select(lines_of(stdout), lines_of(stderr)).fuse().boxed();
-        Ok(Self { command: format!("{name} {}", arguments.join(" ")), process, lines, log: VecDeque::new() })
+        Ok(Self {
+            command: format!("{name} {}", arguments.join(" ")),
+            process,
+            input: Some(stdin),
+            lines,
+            log: VecDeque::new(),
+        })
     }
 
     /// `None` once it has ended. Cancelling this loses nothing.
@@ -64,7 +83,7 @@ impl Task {
         self.log.iter().map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 
-    /// For after the last line.
+    /// Stops it where it is still running, and returns once all that it started is gone.
     pub async fn end(self) -> Result<()> {
         if self.process.end().await.or_cannot("wait for", &self.command)?.success() {
             return Ok(());

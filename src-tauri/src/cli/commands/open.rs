@@ -12,7 +12,7 @@ pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
     let project = match (folder, path) {
         (Some(folder), Some(path)) => Some(Project::open(&folder.join(path))?),
         (Some(only), None) | (None, Some(only)) => Some(Project::open(only)?),
-        (None, None) => Project::open(Path::new(".")).ok().filter(has_pages),
+        (None, None) => Project::open(Path::new(".")).ok().filter(api::has_pages),
     };
     let root = project.as_ref().map(Project::root);
 
@@ -30,8 +30,4 @@ pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
         &serde_json::json!({ "project": root.map(Path::to_string_lossy) }),
         vec![show::done(format_args!("Opening {opening}"))],
     )
-}
-
-fn has_pages(project: &Project) -> bool {
-    project.pages().is_ok_and(|pages| !pages.is_empty())
 }

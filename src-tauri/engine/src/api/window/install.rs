@@ -1,13 +1,14 @@
-//! The offer to install packages after a `package.json` has changed, and the installing.
+//! Installing packages, when they are missing or after a `package.json` has changed.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use tokio::task::JoinSet;
 
+use super::serving::app_folder;
 use super::{Open, Project, Window};
-use crate::model::{Error, Installation, Notice, ProjectPath};
-use crate::tools::{Manager, Task};
+use crate::model::{Error, Installation, Notice, ProjectPath, Serving};
+use crate::tools::{Manager, Task, workspace_of};
 
 #[derive(Default)]
 pub(super) struct Installer {
@@ -29,15 +30,27 @@ impl Window {
         let mut state = self.state();
         let Some(open) = state.as_mut() else { return };
         let (window, project) = (self.downgrade(), open.project.clone());
+        let restarting = window.clone();
         let show = move |shown| window().map_or((), |window| window.show_installation(&project, shown));
         if matches!(open.installer.shown, Some(Installation::Running { .. })) {
             return;
+        }
+        if let Serving::NeedsPackages { .. } = open.shown.serving {
+            // From one of a workspace's packages, npm would leave out what the others need.
+            let app = app_folder(&open.project, open.shown.setup.app.as_ref());
+            open.installer.folders.insert(workspace_of(&app).unwrap_or(&app).to_owned());
         }
         let folders = open.installer.folders.clone();
         open.installer.shown = Some(Installation::Running { line: String::new() });
         open.installer.running.spawn(async move {
             match install(folders, &show).await {
-                Ok(()) => show(Installation::Done),
+                Ok(()) => {
+                    show(Installation::Done);
+                    if let Some(window) = restarting().filter(Window::lacked_packages) {
+                        // Dismissing the pill ends this task, and must not cut the restart short.
+                        tokio::spawn(async move { window.restart_server().await });
+                    }
+                }
                 Err((error, log)) => show(Installation::Failed { error, log }),
             }
         });
@@ -66,6 +79,12 @@ impl Window {
             installer.shown = installer.offer();
             (self.0.notify)(Notice::Installation { installation: installer.shown.clone() });
         }
+    }
+
+    /// A server that has failed may have done so for want of them.
+    fn lacked_packages(&self) -> bool {
+        let serving = self.current().map(|shown| shown.serving);
+        matches!(serving, Some(Serving::NeedsPackages { .. } | Serving::Failed { .. }))
     }
 
     fn show_installation(&self, project: &Project, news: Installation) {

@@ -1,25 +1,29 @@
 //! The window's state: which project is open, its preview, and the news that the window is sent.
 
 mod install;
+mod server;
+mod serving;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use install::Installer;
+use serving::Supply;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
 use super::{Engine, Listener, Project};
 use crate::model::{
-    Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, Route, RunRecord, RunSpec, Setup,
+    Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, Route, RunRecord, RunSpec,
+    Serving, Setup, Way,
 };
 use crate::page::Language;
 use crate::preview::{Changes, Preview};
 use crate::store::entries;
 use crate::store::projects::{self, Remembered};
 use crate::tuning::Tuning;
-use crate::{os, routes};
+use crate::{os, routes, tools};
 
 /// What happens within this long after a notice goes into the next one.
 const BATCH: Duration = Duration::from_millis(30);
@@ -36,7 +40,7 @@ struct Shared {
     engine: Engine,
     notify: Notify,
     open: Mutex<Option<Open>>,
-    /// Held while a project is opened or closed.
+    /// Held while a project is opened or closed, or its server is restarted.
     turn: tokio::sync::Mutex<()>,
     _runs: JoinSet<()>,
 }
@@ -46,6 +50,9 @@ struct Open {
     shown: OpenProject,
     preview: Preview,
     installer: Installer,
+    supply: Option<Supply>,
+    /// What the supply has printed.
+    log: String,
     _followers: JoinSet<()>,
 }
 
@@ -71,28 +78,35 @@ impl Window {
         let routes = self.list_routes(&project).await?;
         let remembered = projects::opened(&self.0.engine.store, project.root()).await?;
 
-        let kept = self
-            .state()
-            .as_mut()
-            .filter(|open| open.project == project)
-            .map(|open| open.set_routes(routes.clone()));
-        let shown = match kept {
-            Some(shown) => shown,
-            None => {
-                let mut open = self.start(project, remembered).await?;
-                let shown = open.set_routes(routes);
-                self.replace(Some(open)).await;
-                shown
-            }
+        if let Some(open) = self.state().as_mut().filter(|open| open.project == project) {
+            open.set_routes(routes);
+            self.announce(open);
+            return Ok(open.shown.clone());
+        }
+        let mut open = self.start(project, remembered).await?;
+        open.set_routes(routes);
+        // The last project's server goes first, since this one's may want the same port.
+        self.stop_supply().await;
+        let (shown, previous) = {
+            let mut state = self.state();
+            let previous = state.take();
+            let open = state.insert(open);
+            self.begin_serving(open);
+            (open.shown.clone(), previous)
         };
-        (self.0.notify)(Notice::Project { project: Some(shown.clone()) });
+        if let Some(previous) = previous {
+            previous.stop().await;
+        }
         Ok(shown)
     }
 
     pub async fn close(&self) -> Result<()> {
         let _turn = self.0.turn.lock().await;
-        self.replace(None).await;
+        let previous = self.state().take();
         (self.0.notify)(Notice::Project { project: None });
+        if let Some(previous) = previous {
+            previous.stop().await;
+        }
         Ok(())
     }
 
@@ -154,7 +168,10 @@ impl Window {
     }
 
     async fn start(&self, project: Project, Remembered { address, port }: Remembered) -> Result<Open> {
-        let setup = self.setup(&project).await?;
+        let (chosen, files) = (projects::setup(&self.0.engine.store, project.root()).await?, project.clone());
+        let should_ask = chosen.is_none() && os::blocking(move || tools::offers(&files)).await?.1;
+        let serving = if should_ask { Serving::Undecided } else { Serving::Ready { url: None } };
+        let setup = chosen.unwrap_or_default();
         let address = address.filter(|address| routes::page_at(&project, &setup, address).is_some());
         let engine = &self.0.engine;
         let (preview, changes) = Preview::start(&project, port).await?;
@@ -174,9 +191,24 @@ impl Window {
         followers.spawn(follower.follow_history(listener, revision, touch));
 
         let root = project.root().to_owned();
-        let shown =
-            OpenProject { root, name: project.name(), origin: preview.origin(), routes: Vec::new(), address };
-        Ok(Open { project, shown, preview, installer: Installer::default(), _followers: followers })
+        let shown = OpenProject {
+            root,
+            name: project.name(),
+            origin: preview.origin(),
+            setup,
+            serving,
+            routes: Vec::new(),
+            address,
+        };
+        Ok(Open {
+            project,
+            shown,
+            preview,
+            installer: Installer::default(),
+            supply: None,
+            log: String::new(),
+            _followers: followers,
+        })
     }
 
     async fn setup(&self, project: &Project) -> Result<Setup> {
@@ -187,21 +219,22 @@ impl Window {
         let (setup, project) = (self.setup(project).await?, project.clone());
         os::blocking(move || routes::list(&project, &setup)).await
     }
-
-    async fn replace(&self, next: Option<Open>) {
-        let previous = std::mem::replace(&mut *self.state(), next);
-        if let Some(previous) = previous {
-            previous.preview.stop().await;
-        }
-    }
 }
 
 impl Open {
-    fn set_routes(&mut self, routes: Vec<Route>) -> OpenProject {
-        let front = routes.first().map(|route| route.address.clone());
+    fn set_routes(&mut self, routes: Vec<Route>) {
+        // A server has a front page whether or not its source is known.
+        let has_server = matches!(self.shown.setup.way, Way::Serve { .. } | Way::Attach { .. });
+        let front = routes.first().map(|route| route.address.clone()).or(has_server.then(|| "/".into()));
         self.shown.address = front.map(|front| self.shown.address.take().unwrap_or(front));
         self.shown.routes = routes;
-        self.shown.clone()
+    }
+
+    async fn stop(self) {
+        if let Some(supply) = self.supply {
+            supply.stop().await;
+        }
+        self.preview.stop().await;
     }
 }
 
@@ -235,6 +268,9 @@ impl Follower {
             && let Some(window) = self.window.upgrade().map(Window)
         {
             if !files.is_empty() {
+                // A dev server's hot reload sees to the page, and only the knobs are left to read again.
+                let is_hot = window.state().as_ref().is_some_and(|open| open.preview.follower().is_some());
+                let (reload, stylesheets) = if is_hot { Default::default() } else { (reload, stylesheets) };
                 (window.0.notify)(Notice::Files { reload, stylesheets });
             }
             self.check_pages(&window, &pages).await;
@@ -274,9 +310,9 @@ impl Follower {
             && let Ok(routes) = window.list_routes(&self.project).await
         {
             let is_news = |open: &&mut Open| open.project == self.project && open.shown.routes != routes;
-            let shown = window.state().as_mut().filter(is_news).map(|open| open.set_routes(routes.clone()));
-            if shown.is_some() {
-                (window.0.notify)(Notice::Project { project: shown });
+            if let Some(open) = window.state().as_mut().filter(is_news) {
+                open.set_routes(routes);
+                window.announce(open);
             }
         }
     }

@@ -35,11 +35,7 @@ pub struct Offer {
 impl Client {
     pub fn new(address: Address, key: Key) -> Result<Self> {
         // This fails only where it has been done already.
-        #[expect(
-            deprecated,
-            reason = "its successor adds post-quantum key exchange, and a large C library to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::os::prepare_tls();
         let mut http =
             reqwest::Client::builder().redirect(redirect::Policy::none()).connect_timeout(PATIENCE);
         if address.is_on_this_computer() {

@@ -1,0 +1,24 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import { backend } from "../backend/commands";
+import { useAnswer } from "../backend/useAnswer";
+import { showError } from "../toast/store";
+
+const LOG_INTERVAL_MS = 400;
+
+export const useServerDialog = create<{ shown: "setup" | "log" | null }>(() => ({ shown: null }));
+
+export const changeSetup = () => useServerDialog.setState({ shown: "setup" });
+export const showServerLog = () => useServerDialog.setState({ shown: "log" });
+export const closeServerDialog = () => useServerDialog.setState({ shown: null });
+export const restartServer = () => backend.restartServer().catch(showError);
+
+/** What the project's script has printed, kept up to date. */
+export function useServerLog(): string {
+  const { value = "", refresh } = useAnswer(backend.serverLog);
+  useEffect(() => {
+    const timer = setInterval(refresh, LOG_INTERVAL_MS);
+    return () => clearInterval(timer);
+  }, [refresh]);
+  return value;
+}
