@@ -59,7 +59,7 @@ function Workspace({ project }: { project: OpenProject }) {
           <Toast />
           <ReloadOffer />
           <InstallPill />
-          {hasNoJobs && <FirstRunner />}
+          {hasNoJobs && project.serving.type === "ready" && <FirstRunner />}
           <JobPills isShown={isShown} onView={showRun} />
         </div>
       </div>
