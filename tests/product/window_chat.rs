@@ -148,7 +148,9 @@ fn messages_queue_up_and_can_be_withdrawn_and_a_turn_can_be_stopped() {
     say(&window, "Keep this");
     window.see("2 queued");
     window.screenshot("chat-queue");
-    window.click("button", "Withdraw");
+    // The second click of a double click comes before the first is answered.
+    window.see_control("button", "Withdraw");
+    window.evaluate("[1, 2].forEach(() => document.querySelector('.chat-queue button').click())");
     window.see("1 queued");
     see_value(&window, MESSAGE, "Second thoughts");
 
@@ -333,4 +335,48 @@ fn a_chosen_file_that_is_no_picture_is_refused_by_name() {
     );
     window.see("notes.png could not be read as a picture.");
     window.see_control("button", "Send message");
+}
+
+#[test]
+fn a_draft_whose_picture_is_gone_is_kept_and_pasted_text_is_let_through() {
+    let bed = Bed::new(Runner::Api);
+    let window = Window::open(&bed);
+    write(&window, "Like this");
+    window.evaluate(
+        "(() => {
+            const drafts = JSON.parse(localStorage['chat-drafts']);
+            Object.values(drafts.state)[0].images = ['0123456789ab'];
+            localStorage['chat-drafts'] = JSON.stringify(drafts);
+            setTimeout(() => location.reload());
+        })()",
+    );
+    window.see_control("button", "Remove picture 1");
+    window.click("button", "Send message");
+    window.see("A picture of this message is no longer stored.");
+    see_value(&window, MESSAGE, "Like this");
+    assert_eq!(bed.json(&["jobs"]), serde_json::json!([]));
+
+    let is_let_through = "document.querySelector('[aria-label=Message]').dispatchEvent(Object.assign(
+        new Event('paste', { bubbles: true, cancelable: true }),
+        { clipboardData: { files: [new File([], 'image.png')], getData: () => 'A caption' } }))";
+    assert_eq!(window.evaluate(is_let_through), true);
+}
+
+#[test]
+fn a_chat_that_is_left_while_a_message_is_sent_stays_left() {
+    let bed = Bed::new(Runner::Api);
+    bed.model.always(Script::new().say("Noted."));
+    let window = Window::open(&bed);
+    say(&window, "First");
+    window.see("Noted.");
+    write(&window, "Second");
+    window.evaluate(
+        "['Send message', 'New chat'].forEach((name) => document.querySelector(`[aria-label='${name}']`).click())",
+    );
+    window.wait("the second turn", || (bed.model.requests().len() == 2).then_some(()));
+    say(&window, "Third");
+    window.wait("the third turn", || (bed.model.requests().len() == 3).then_some(()));
+    let jobs = bed.json(&["jobs"]);
+    let [third, second, first] = [0, 1, 2].map(|place| &jobs[place]["spec"]["chat"]);
+    assert!(first == second && second != third, "{jobs:#}");
 }

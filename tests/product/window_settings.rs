@@ -110,6 +110,18 @@ fn the_first_start_finds_a_local_server_and_keeps_its_key_in_the_keychain() {
     window.click("button", "Settings");
     window.see_control("button", "Forget key");
     window.screenshot("settings-local");
+
+    // A key that is meant for a refused address does not take the place of this one.
+    let refused = format!("{}/other?version=1", bed.model.url());
+    for (field, text) in [("Server address", refused.as_str()), ("Server key", "$OTHER_KEY")] {
+        window.fill(field, text);
+        window.press(&[key::ENTER]);
+        window.see("An address cannot hold");
+    }
+    window.fill("Server address", &bed.model.url());
+    window.press(&[key::ENTER]);
+    window.see_control("button", "Forget key");
+    assert!(saved(&bed).api.keys.values().all(|source| source.variable().is_none()));
     window.click("button", "Forget key");
     window.see("No key is sent");
     window.click("switch", "Merge when clean");

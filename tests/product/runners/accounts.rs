@@ -3,12 +3,13 @@
 use fettle_tests::{Bed, Gate, Runner, Script, for_each_runner};
 use serde_json::json;
 
-use super::assert_applied;
+use super::{assert_applied, assert_tweak_fails};
 
 for_each_runner!(
     an_inherited_key_pays_with_no_login,
     a_login_pays_before_an_inherited_key,
-    a_setting_prefers_the_key
+    a_setting_prefers_the_key,
+    an_endpoints_key_never_pays
 );
 
 const LOGIN: &str = "made-up-login";
@@ -25,6 +26,14 @@ fn a_setting_prefers_the_key(runner: Runner) {
     let bed = signed_in(runner);
     bed.settings(&format!("{runner}.prefer_api_key = true"));
     assert_pays(&bed, Bed::API_KEY);
+}
+
+fn an_endpoints_key_never_pays(runner: Runner) {
+    let bed = with_inherited_key(runner);
+    let name = if runner == Runner::Claude { "ANTHROPIC_API_KEY" } else { "OPENAI_API_KEY" };
+    bed.settings(&format!("runner = '{runner}'\napi.keys = {{ '{}/other' = '${name}' }}", bed.model.url()));
+    assert_tweak_fails(&bed, "runner_signed_out", "not signed in", "in a terminal");
+    assert!(bed.model.requests().is_empty());
 }
 
 #[test]

@@ -23,6 +23,10 @@ pub fn finish(reason: &str) -> Value {
     json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": reason }] })
 }
 
+pub fn talk(text: &str) -> Script {
+    streamed(&[delta(json!({ "content": text })), finish("stop")])
+}
+
 pub fn call(name: &str, arguments: &str) -> Script {
     let call = json!({ "function": { "name": name, "arguments": arguments } });
     streamed(&[delta(json!({ "tool_calls": [call] })), finish("tool_calls")])
@@ -43,7 +47,8 @@ fn whole_calls_thoughts_and_usage_are_understood() {
         finish("stop"),
         json!({ "choices": [], "usage": { "prompt_tokens": 3000, "completion_tokens": 9, "cost": 0.25 } }),
     ]);
-    bed.model.play(first.then(call("search", r#"{"pattern":"hi$"}"#)).then(call("list", "")));
+    bed.model
+        .play(first.then(call("search", r#"{"pattern":"hi$"}"#)).then(call("list", "")).then(talk("Noted.")));
 
     let job = bed.json(&["chat", "Take notes", "--wait"]);
     assert_applied(&job);
@@ -118,4 +123,32 @@ fn a_job_is_cancelled_while_the_model_is_silent() {
     gate.wait_until_reached();
     bed.fettle(&["jobs", "cancel", &id]).success();
     assert_eq!((&bed.finished(&id)["status"], bed.snapshot()), (&json!("cancelled"), before));
+}
+
+#[test]
+fn an_empty_event_and_a_missing_finish_reason_do_no_harm() {
+    let bed = Bed::new(Runner::Api);
+    let body = format!("data: \n\ndata: {}\r\n\r\ndata: [DONE]", delta(json!({ "content": "Whole." })));
+    bed.model.play(Script::new().respond(200, ("content-type", "text/event-stream"), &body));
+    assert_eq!(bed.json(&["chat", "Hello", "--wait"])["status"], "done");
+    assert_eq!(bed.model.requests().len(), 1);
+}
+
+#[test]
+fn only_the_first_calls_of_a_reply_are_run() {
+    let bed = Bed::new(Runner::Api);
+    let calls = vec![json!({ "function": { "name": "list", "arguments": "{}" } }); 300];
+    bed.model.play(streamed(&[delta(json!({ "tool_calls": calls })), finish("tool_calls")]));
+    assert_eq!(bed.json(&["chat", "Look", "--wait"])["status"], "done");
+    assert_eq!(bed.model.requests()[1].body["messages"].as_array().unwrap().len(), 3 + 16);
+    assert!(told(&bed).contains("Only the first 16 calls"));
+}
+
+#[test]
+fn a_key_in_a_file_stays_out_of_the_transcript() {
+    let bed = Bed::new(Runner::Api);
+    bed.write("notes.txt", format!("{}\nOld\n", Bed::API_KEY));
+    bed.model.play(Script::new().say(Bed::API_KEY).read(Bed::API_KEY).edit("notes.txt", "Old", "New"));
+    let shown = format!("{:?}", bed.steps(id_of(&bed.json(&["chat", "Renew", "--wait"]))));
+    assert!(shown.contains("\"New\"") && !shown.contains(Bed::API_KEY), "{shown}");
 }

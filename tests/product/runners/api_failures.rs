@@ -3,8 +3,8 @@
 use fettle_tests::{Bed, Model, Runner, Script, page};
 use serde_json::{Value, json};
 
-use super::api::{call, delta, finish, streamed};
-use super::{assert_applied, assert_tweak_fails, told};
+use super::api::{call, delta, finish, streamed, talk};
+use super::{assert_applied, assert_job_fails, assert_tweak_fails, told};
 
 fn error(status: u16, error: Value) -> Script {
     Script::new().respond(
@@ -16,10 +16,6 @@ fn error(status: u16, error: Value) -> Script {
 
 fn often(script: Script, times: usize) -> Script {
     std::iter::repeat_n(script, times).fold(Script::new(), Script::then)
-}
-
-fn talk(text: &str) -> Script {
-    streamed(&[delta(json!({ "content": text })), finish("stop")])
 }
 
 #[track_caller]
@@ -37,6 +33,7 @@ fn a_context_that_overflows_is_named_in_each_servers_words() {
         json!("The model is loaded with context length of only 4096 tokens, which is not enough.");
     let router = json!({ "code": 400, "message": "Provider returned error", "metadata": { "raw": "prompt is too long" } });
     for script in [
+        Script::new().respond(200, ("content-type", "text/event-stream"), &format!("error: {llama}\n\n")),
         error(400, llama),
         streamed(&[json!({ "error": lm_studio })]),
         error(200, router),
@@ -165,4 +162,35 @@ fn the_key_follows_no_redirect_and_is_stored_nowhere() {
     assert_tweak_fails(&bed, "runner_failed", "Bad: [key]", "Try again");
     assert!(bed.model.requests().iter().all(|request| request.credential == key));
     assert!(bed.has_stored("Bad: [key]") && !bed.has_stored(key));
+}
+
+#[test]
+fn a_count_that_falls_while_the_request_grows_is_truncation() {
+    let counted = |tokens: u64| {
+        let list = json!({ "function": { "name": "list", "arguments": "{}" } });
+        let usage = json!({ "choices": [], "usage": { "prompt_tokens": tokens } });
+        streamed(&[delta(json!({ "tool_calls": [list] })), finish("tool_calls"), usage])
+    };
+    check(counted(30_000).then(counted(25_000)), "runner_failed", "read only 25000 tokens", "context length");
+}
+
+#[test]
+fn a_call_that_the_server_cannot_read_gets_three_tries() {
+    let garbled = streamed(&[json!({ "error": { "message": "error parsing tool call: raw=x" } })]);
+    let bed = check(often(garbled, 3), "runner_failed", "could not be read", "larger model");
+    assert_eq!(bed.model.requests().len(), 3);
+}
+
+#[test]
+fn a_chat_turn_ends_only_with_an_answer() {
+    let bed = Bed::new(Runner::Api);
+    let fenced = talk("I will.\n```json\n{\"name\": \"edit\", \"arguments\": {}}\n```");
+    let answer = talk(r#"{"name": "get_weather", "parameters": {}} is the schema."#);
+    bed.model.play(call("list", "").then(talk("<think>Now I")).then(fenced).then(answer));
+    assert_eq!(bed.json(&["chat", "Hello", "--wait"])["status"], "done");
+    assert!(told(&bed).contains("reply was empty") && told(&bed).contains("was not understood"));
+    assert_eq!(bed.model.requests().len(), 4);
+
+    bed.model.play(call("list", "").then(often(talk(""), 3)));
+    assert_job_fails(&bed, &["chat", "Hello"], "runner_failed", "empty answer", "Try again");
 }

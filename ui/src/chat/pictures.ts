@@ -33,11 +33,14 @@ export async function attachPictures(files: Blob[]) {
 
 export async function pastePictures(event: ClipboardEvent) {
   const { files } = event.clipboardData;
+  const text = event.clipboardData.getData("text/plain");
   if (files.length > 0) {
-    event.preventDefault();
+    // Text that comes along is pasted as usual, unless it only names the files, as a file manager's does.
+    const isName = (line: string) => [...files].some(({ name }) => line.trim().split("/").at(-1) === name);
+    if (text.trim().split("\n").every(isName)) event.preventDefault();
     return attachPictures([...files]);
   }
-  if (event.clipboardData.getData("text/plain")) return;
+  if (text) return;
   // WebKitGTK leaves pictures out of the event, but lets its handler read the clipboard.
   const items = await navigator.clipboard.read().catch(() => []);
   const pictures = items.filter(({ types }) => types.includes("image/png"));

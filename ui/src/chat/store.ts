@@ -3,7 +3,7 @@
 import { useCallback, useMemo } from "react";
 import { create } from "zustand";
 import { backend } from "../backend/commands";
-import type { ChatId, RunRecord } from "../backend/types";
+import type { ChatId, RunId, RunRecord } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { usePreview } from "../canvas/store";
 import { addRun, useRuns } from "../jobs/runs";
@@ -15,6 +15,12 @@ import { addToDraft, changeDraft, currentDraft, currentRoot, isBlank } from "./d
 export const useSent = create(() => ({ amount: 0 }));
 
 let sending = Promise.resolve();
+
+/** By project, the chat that messages have gone to since the person last chose one. */
+const visits = new Map<string, { chat: ChatId | null }>();
+
+const sentFromHere = new Set<RunId>();
+const withdrawn = new Set<RunId>();
 
 /** The turns of a chat, live. `undefined` until they have been read. */
 export function useConversation(chat: ChatId | null) {
@@ -30,12 +36,19 @@ export function useConversation(chat: ChatId | null) {
 }
 
 export function showChat(chat: ChatId | null) {
+  visits.delete(currentRoot());
   changeDraft({ chat });
 }
 
 /** Turns to where the talk is, unless that would send a half-written message to another chat. */
-export function followChat(chat: ChatId | null) {
-  if (chat && isBlank(currentDraft())) showChat(chat);
+function followChat(chat: ChatId | null) {
+  if (chat && isBlank(currentDraft())) changeDraft({ chat });
+}
+
+/** Follows a turn that was queued elsewhere, which is known only once the messages from here have their ids. */
+export async function followTurn({ id, project, spec }: RunRecord) {
+  await sending;
+  if (project === currentRoot() && !sentFromHere.has(id)) followChat(spec.chat);
 }
 
 export function followLatestChat() {
@@ -48,12 +61,16 @@ export function sendDraft() {
   if (isBlank(message)) return;
   changeDraft({ text: "", images: [] });
   useSent.setState(({ amount }) => ({ amount: amount + 1 }));
+  const visit = visits.get(root) ?? { chat: null };
+  visits.set(root, visit);
   // One goes at a time, so that a quick second message joins the chat that the first one starts.
   sending = sending.then(async () => {
     try {
-      const chat = message.chat ?? currentDraft(root).chat;
+      const chat = message.chat ?? visit.chat;
       const turn = await backend.chat(chat, message.text.trim(), message.images, page);
-      changeDraft({ chat: turn.spec.chat }, root);
+      sentFromHere.add(turn.id);
+      visit.chat = turn.spec.chat;
+      if (visits.get(root) === visit) changeDraft({ chat: visit.chat }, root);
       addRun(turn);
     } catch (thrown) {
       addToDraft(message, root);
@@ -67,7 +84,14 @@ export function stopTurn({ id }: RunRecord) {
 }
 
 /** The message goes back to the composer. */
-export function withdraw({ id, project, spec }: RunRecord) {
-  const restore = () => addToDraft({ text: spec.request ?? "", images: spec.images }, project);
-  return backend.cancel(id).then(restore, showError);
+export async function withdraw({ id, project, spec }: RunRecord) {
+  if (withdrawn.has(id)) return;
+  withdrawn.add(id);
+  try {
+    await backend.cancel(id);
+    addToDraft({ text: spec.request ?? "", images: spec.images }, project);
+  } catch (thrown) {
+    withdrawn.delete(id);
+    showError(thrown);
+  }
 }

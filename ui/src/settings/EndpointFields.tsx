@@ -14,18 +14,22 @@ type EndpointFieldsProps = { endpoint: EndpointStatus; onChanged: () => void };
 export function EndpointFields({ endpoint, onChanged }: EndpointFieldsProps) {
   const id = useId();
   const [error, setError] = useState<ApiError>();
-  // A new address stands in its field while it is being checked, which can take seconds.
-  const [typed, setTyped] = useState<{ address: string; inPlaceOf: EndpointStatus }>();
-  const isChecking = typed?.inPlaceOf === endpoint;
-  const address = isChecking ? typed.address : endpoint.address;
-  const { key, local_servers } = endpoint;
+  // A new address stands in its field while it is being checked, which can take seconds. One that is refused
+  // stays there, so that a key which is meant for it never goes to the old one.
+  const [typed, setTyped] = useState<{ address: string; savedOver?: EndpointStatus }>();
+  const isUnconfirmed = typed !== undefined && (typed.savedOver ?? endpoint) === endpoint;
+  const address = isUnconfirmed ? typed.address : endpoint.address;
+  const key = isUnconfirmed ? null : endpoint.key;
+  const { local_servers } = endpoint;
 
   async function change(change: EndpointChange) {
+    const attempt = "address" in change ? { address: change.address } : undefined;
+    if (attempt) setTyped(attempt);
     try {
       // A key is for the address on show, even if another server has been found since.
       if ("key" in change && address) await backend.changeEndpoint({ address });
       await backend.changeEndpoint(change);
-      if ("address" in change) setTyped({ address: change.address, inPlaceOf: endpoint });
+      if (attempt) setTyped((latest) => (latest === attempt ? { ...attempt, savedOver: endpoint } : latest));
       setError(undefined);
       onChanged();
     } catch (thrown) {
@@ -57,7 +61,9 @@ export function EndpointFields({ endpoint, onChanged }: EndpointFieldsProps) {
           ))}
         </div>
       )}
-      {address && !isChecking && <ModelField endpoint={endpoint} onChoose={(model) => change({ model })} />}
+      {address && !isUnconfirmed && (
+        <ModelField endpoint={endpoint} onChoose={(model) => change({ model })} />
+      )}
       {address && (
         <div className="runner-field runner-wide">
           <label className="runner-field spacer field" htmlFor={`${id}key`}>
@@ -73,7 +79,7 @@ export function EndpointFields({ endpoint, onChanged }: EndpointFieldsProps) {
               onCommit={(text) => change({ key: text })}
             />
           </label>
-          {key && !isChecking && (
+          {key && (
             <Button look="outlined" onClick={() => change({ key: "" })}>
               Forget key
             </Button>

@@ -7,7 +7,7 @@ import type { Notice, RunRecord } from "../backend/types";
 import { followFiles, goToPage, type PreviewListener, usePreview } from "../canvas/store";
 import { openChat, useChatCall } from "../chat/draft";
 import { attachPictures } from "../chat/pictures";
-import { followChat, followLatestChat } from "../chat/store";
+import { followLatestChat, followTurn } from "../chat/store";
 import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
 import { updateRuns, watchRuns } from "../jobs/runs";
@@ -60,7 +60,7 @@ export const previewListener: PreviewListener = {
 export function enterProject(root: string) {
   const stopWatching = watchRuns({
     root,
-    onQueued: ({ spec }) => followChat(spec.chat),
+    onQueued: followTurn,
     onApplied: announceResult,
   });
   followLatestChat();

@@ -3,7 +3,7 @@
 use super::{Engine, Project};
 use crate::model::{Chat, ChatId, Error, ErrorCode, Image, ImageId, Result, RunRecord, RunSpec};
 use crate::runs;
-use crate::store::chats;
+use crate::store::{Store, chats};
 
 /// What the models' own services accept.
 const LARGEST_IMAGE: usize = 5_000_000;
@@ -48,13 +48,17 @@ impl Engine {
     }
 }
 
-pub(super) fn check_message(spec: &RunSpec) -> Result<()> {
+pub(super) async fn check_message(store: &Store, spec: &RunSpec) -> Result<()> {
     if spec.request.is_none() && spec.images.is_empty() {
         return Err(Error::new(ErrorCode::BadInput, "The message is empty.").with_fix("Say what you want."));
     }
     if spec.images.len() > MOST_IMAGES {
         let message = format!("A message can have up to {MOST_IMAGES} pictures.");
         return Err(Error::new(ErrorCode::TooLarge, message).with_fix("Send the others in the next one."));
+    }
+    // A draft can outlive its pictures.
+    for image in &spec.images {
+        chats::image(store, image).await?;
     }
     Ok(())
 }

@@ -30,7 +30,7 @@ impl Engine {
             self.refuse_unsaved(project, page).await?;
         }
         if spec.kind == Kind::Chat {
-            super::chat::check_message(&spec)?;
+            super::chat::check_message(&self.store, &spec).await?;
         }
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
         store::runs::add(&self.store, project.root(), &title, &spec, &self.key_marks()).await

@@ -17,7 +17,7 @@ pub(super) const API_KEYS: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
 const DISABLED_FEATURES: [&str; 5] =
     ["hooks", "plugins", "apps", "computer_use", "unbounded_connection_retries"];
 
-pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Agent> {
+pub async fn configure(mut program: Program, settings: &RunnerSettings) -> Result<Agent> {
     let home = own_folder("CODEX_HOME", "~/.codex");
     let own: Value =
         toml_edit::de::from_str(&read_own_settings(&home.join("config.toml"))).unwrap_or_default();
@@ -36,7 +36,7 @@ pub async fn configure(program: Program, settings: &RunnerSettings) -> Result<Ag
     for (server, _) in own["mcp_servers"].as_object().into_iter().flatten() {
         config["mcp_servers"][server] = json!({ "enabled": false });
     }
-    let account = choose_account(&program, settings, &own, &mut config).await?;
+    let account = choose_account(&mut program, settings, &own, &mut config).await?;
     let model = settings.model.clone();
     Ok(Agent { start, runner: Runner::Codex, model, program, config, account, shell_obstacle: None })
 }
@@ -67,16 +67,21 @@ fn start(agent: &Agent, mut opening: Opening) -> (Command, Box<dyn Protocol>) {
 }
 
 async fn choose_account(
-    program: &Program,
+    program: &mut Program,
     settings: &RunnerSettings,
     own: &Value,
     config: &mut Value,
 ) -> Result<String> {
     if let Some(provider) = own["model_provider"].string().filter(|provider| provider != "openai") {
-        let name = own["model_providers"][&provider]["name"].string().unwrap_or(provider);
+        let details = &own["model_providers"][&provider];
+        // The person has told Codex itself to use this variable, so it is not withheld.
+        program.environment.remove(details["env_key"].text());
+        let name = details["name"].string().unwrap_or(provider);
         return Ok(format!("Your own provider, {name}"));
     }
-    let key = API_KEYS.into_iter().find(|name| variable(name).is_some());
+    let key = API_KEYS
+        .into_iter()
+        .find(|name| variable(name).is_some() && !program.environment.contains_key(*name));
     if !(key.is_some() && settings.prefer_api_key)
         && let Some(account) = signed_in_account(program).await?
     {

@@ -46,7 +46,7 @@ impl Program {
         if is_script(&binary) {
             search_path.find_or_widen("node").await;
         }
-        Ok(Self { runner, binary, search_path, environment: BTreeMap::new() })
+        Ok(Self { runner, binary, search_path, environment: endpoint_keys(settings, runner) })
     }
 
     pub fn command(&self) -> Command {
@@ -76,6 +76,17 @@ impl Program {
             .find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
             .map(str::to_owned)
     }
+}
+
+/// Withholds each variable that holds an endpoint's key, unless that endpoint is the runner's own service.
+fn endpoint_keys(settings: &Settings, runner: Runner) -> BTreeMap<String, Option<String>> {
+    let own_service = match runner {
+        Runner::Claude => Some("https://api.anthropic.com/v1"),
+        Runner::Codex => Some("https://api.openai.com/v1"),
+        Runner::Api | Runner::Builtin => None,
+    };
+    let foreign = settings.api.keys.iter().filter(|(address, _)| Some(address.as_str()) != own_service);
+    foreign.filter_map(|(_, source)| Some((source.variable()?.to_owned(), None))).collect()
 }
 
 /// An inherited variable, unless it is empty.

@@ -18,17 +18,12 @@ impl Address {
             )
         };
         let (text, has_scheme) = (text.trim(), text.contains("://"));
-        let url = Url::parse(&if has_scheme { text.to_owned() } else { format!("http://{text}") }).ok();
-        let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-        // A bare word is more likely a key in the wrong field than the name of a computer.
-        let mut url = url
-            .filter(|url| text.contains(['.', ':']) || is_loopback(url))
+        let url = if has_scheme { Url::parse(text).ok() } else { with_scheme(text) };
+        let url = url
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
             .ok_or_else(|| refusal("That is not a web address."))?;
         if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
             return Err(refusal("An address cannot hold a password or a question mark."));
-        }
-        if !has_scheme && url.port().is_none() && !is_loopback(&url) {
-            url.set_scheme("https").map_err(|()| Error::internal("an address took no scheme"))?;
         }
         let path = url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
         Ok(Self(url.origin().ascii_serialization() + if path.is_empty() { "/v1" } else { path }))
@@ -41,6 +36,36 @@ impl Address {
     pub fn is_on_this_computer(&self) -> bool {
         Url::parse(&self.0).is_ok_and(|url| is_loopback(&url))
     }
+}
+
+/// Only a server on this computer, or at a port on the local network, is taken to go without encryption.
+fn with_scheme(text: &str) -> Option<Url> {
+    let plain = Url::parse(&format!("http://{text}")).ok()?;
+    let has_port = text.split('/').next()?.contains(':');
+    let is_nearby = match plain.host()? {
+        _ if is_loopback(&plain) => true,
+        Host::Ipv4(address) => has_port && (address.is_private() || address.is_link_local()),
+        Host::Ipv6(address) => address.is_unique_local() || address.is_unicast_link_local(),
+        Host::Domain(name) if !has_port && !is_like_a_site(name) => return None,
+        Host::Domain(name) => {
+            let is_local =
+                [".local", ".lan", ".internal", ".home.arpa"].iter().any(|end| name.ends_with(end));
+            has_port && (is_local || !name.contains('.'))
+        }
+    };
+    if is_nearby && !matches!(plain.port(), Some(443 | 8443)) {
+        return Some(plain);
+    }
+    Url::parse(&format!("https://{text}")).ok()
+}
+
+/// Anything else is more likely a key in the wrong field, which looking it up would give away.
+fn is_like_a_site(name: &str) -> bool {
+    let is_ending =
+        |end: &str| (2..=10).contains(&end.len()) && end.bytes().all(|byte| byte.is_ascii_alphabetic());
+    name.rsplit_once('.').is_some_and(|(_, end)| is_ending(end))
+        && name.split('.').all(|part| part.len() < 32 && !part.contains('_'))
+        && !name.starts_with("sk-")
 }
 
 fn is_loopback(url: &Url) -> bool {
@@ -149,6 +174,12 @@ mod tests {
             ("HTTP://Localhost:1234/v1/", "http://localhost:1234/v1"),
             ("studio.local:1234", "http://studio.local:1234/v1"),
             ("openrouter.ai/api/v1/chat/completions", "https://openrouter.ai/api/v1"),
+            ("192.168.1.9:8080", "http://192.168.1.9:8080/v1"),
+            ("studio.local:8443", "https://studio.local:8443/v1"),
+            ("llm.example.com:443", "https://llm.example.com/v1"),
+            ("llm.example.com:8000", "https://llm.example.com:8000/v1"),
+            ("203.0.113.9:8080", "https://203.0.113.9:8080/v1"),
+            ("http://llm.example.com:8000", "http://llm.example.com:8000/v1"),
             ("http://[::1]:8080", "http://[::1]:8080/v1"),
         ] {
             assert_eq!(Address::new(typed).unwrap().as_str(), meant);
@@ -157,8 +188,14 @@ mod tests {
 
     #[test]
     fn a_key_in_the_wrong_place_is_refused_and_not_repeated() {
-        let addresses =
-            ["sk-secret", "https://me:secret@a.test", "https://a.test/v1?key=secret", "ftp://secret.test"];
+        let addresses = [
+            "sk-secret",
+            "sk-secret.abc",
+            "0f3a9c.secret4Zx81Qp",
+            "https://me:secret@a.test",
+            "https://a.test/v1?key=secret",
+            "ftp://secret.test",
+        ];
         let sources =
             ["sk-secret", "$gsk_secret", "$"].map(|text| KeySource::try_from(text.to_owned()).unwrap_err());
         for error in addresses.map(|text| Address::new(text).unwrap_err()).into_iter().chain(sources) {

@@ -43,6 +43,6 @@ pub async fn image(store: &Store, id: &ImageId) -> Result<Image> {
     let select = sqlx::query_as("SELECT media_type, bytes FROM images WHERE id = ?").bind(id);
     select.fetch_optional(store.pool()).await?.ok_or_else(|| {
         Error::new(ErrorCode::NotFound, "A picture of this message is no longer stored.")
-            .with_fix("Add the picture again.")
+            .with_fix("Remove it from the message, and add it again.")
     })
 }

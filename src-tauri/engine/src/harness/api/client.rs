@@ -11,7 +11,7 @@ use reqwest::{Method, Response, redirect};
 use secrecy::SecretString;
 use serde_json::Value;
 
-use super::{Key, Trouble};
+use super::{Key, Trouble, stream};
 use crate::harness::protocol::Lenient;
 use crate::model::{Address, Error, ErrorCode, Result};
 
@@ -111,7 +111,7 @@ async fn send(http: reqwest::Client, request: HttpRequestFactory) -> Result<Resp
     let is_document =
         ["application/json", "text/html"].iter().any(|kind| header(CONTENT_TYPE).starts_with(kind));
     if response.status().is_success() && !(wants_stream && is_document) {
-        return Ok(response);
+        return Ok(if wants_stream { stream::mended(response) } else { response });
     }
     let (status, wait) =
         (response.status().as_u16(), header(RETRY_AFTER).parse().ok().map(Duration::from_secs));

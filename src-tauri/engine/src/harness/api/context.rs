@@ -52,7 +52,11 @@ impl Meter {
         }
         // No tokenizer makes fewer tokens than there are words.
         let words = texts().flat_map(str::split_whitespace).count() as u64;
-        if tokens < words {
+        // A request only grows. Providers count a little differently, though, and a template may drop earlier
+        // thinking once the user has spoken again.
+        let follows_a_tool = messages.last().is_some_and(|message| message["role"] == "tool");
+        let has_shrunk = follows_a_tool && tokens <= last.tokens && tokens < expected - expected / 10;
+        if tokens < words || has_shrunk {
             let detail = format!(" The server read only {tokens} tokens, and left out the rest.");
             return Err(trouble::overflow(&endpoint.model, &detail));
         }

@@ -18,6 +18,8 @@ use crate::model::{Event, IoContext, Kind, Result, ToolKind};
 use crate::os;
 
 const MOST_REPLIES: usize = 60;
+/// Of one reply. All that they give has to fit in the next request.
+const MOST_CALLS_RUN: usize = 16;
 /// How many replies in a row may be unreadable and still be answered with what was wrong.
 const MOST_CORRECTIONS: usize = 2;
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
@@ -26,6 +28,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(65);
 
 const CALL_IN_TEXT: &str = "That tool call was not understood, so nothing was done. Make it again as a real tool \
                             call, with valid JSON arguments.";
+const NO_ANSWER: &str = "Your reply was empty. Go on with the work, or if it is done, give your answer.";
 
 /// Returns only when no tool is at work any more. Being stopped is not an error.
 pub async fn run(
@@ -92,17 +95,30 @@ impl Conversation<'_> {
         let model = &self.endpoint.model;
         let (mut unreadable, mut has_used_tools) = (0, false);
         for _ in 0..MOST_REPLIES {
-            let Some(reply) = stop.run_until_cancelled(self.ask()).await.transpose()? else { return Ok(()) };
+            let Some(mut reply) = stop.run_until_cancelled(self.ask()).await.transpose()? else {
+                return Ok(());
+            };
+            let has_too_many = reply.calls.len() > MOST_CALLS_RUN;
+            reply.calls.truncate(MOST_CALLS_RUN);
             self.messages.push(reply.message());
-            let text = reply.speech.whole();
             let mut was_understood = false;
             for call in &reply.calls {
+                if stop.is_cancelled() {
+                    return Ok(());
+                }
                 was_understood |= self.carry_out(call).await?;
             }
+            if has_too_many {
+                self.tell_of_dropped_calls();
+            }
+            let (text, mut failure) = (reply.speech.whole(), trouble::malformed(model));
             if reply.calls.is_empty() {
-                if tools::looks_like_a_call(&text) {
+                if reply.is_garbled || tools::looks_like_a_call(&text) {
                     self.messages.push(message("user", CALL_IN_TEXT));
-                } else if has_used_tools || (kind == Kind::Chat && !text.is_empty()) {
+                } else if kind == Kind::Chat && text.is_empty() {
+                    self.messages.push(message("user", NO_ANSWER));
+                    failure = trouble::silent(model);
+                } else if has_used_tools || kind == Kind::Chat {
                     return Ok(());
                 } else {
                     let did = if text.is_empty() {
@@ -116,7 +132,7 @@ impl Conversation<'_> {
             has_used_tools |= was_understood;
             unreadable = if was_understood { 0 } else { unreadable + 1 };
             if unreadable > MOST_CORRECTIONS {
-                return Err(trouble::malformed(model));
+                return Err(failure);
             }
         }
         Err(trouble::failed(
@@ -147,6 +163,7 @@ impl Conversation<'_> {
         loop {
             let trouble = match self.listen().await {
                 Ok(reply) => return Ok(reply),
+                Err(trouble) if trouble.is_bad_call() => return Ok(Reply::garbled()),
                 Err(trouble) => trouble,
             };
             let error = trouble.explain(&self.endpoint.client, Some(&self.endpoint.model));
@@ -201,12 +218,24 @@ impl Conversation<'_> {
         let (was_understood, workspace) = (tool.is_ok(), self.workspace.clone());
         let outcome = os::blocking(move || Ok(tool.and_then(|tool| workspace.apply(tool)))).await?;
         let is_error = outcome.is_err();
-        let Output { text, diff } = outcome.unwrap_or_else(Output::from);
+        let Output { text, mut diff } = outcome.unwrap_or_else(Output::from);
+        for line in diff.iter_mut().flat_map(|hunk| &mut hunk.lines) {
+            line.text = key.hide_in(&line.text);
+        }
         let output = if diff.is_empty() { key.hide_in(&text) } else { String::new() };
         self.tell(Event::ToolResult { id, output, is_error, diff }).await;
         let content = if is_error { format!("Error: {text}") } else { text };
         self.messages.push(json!({ "role": "tool", "tool_call_id": call.id, "content": content }));
         Ok(was_understood)
+    }
+
+    /// It goes with the last result, since some templates allow no user's message after a tool's.
+    fn tell_of_dropped_calls(&mut self) {
+        if let Some(Value::String(result)) = self.messages.last_mut().map(|last| &mut last["content"]) {
+            *result += &format!(
+                "\n[Only the first {MOST_CALLS_RUN} calls of a reply are run. Make the others again if you need them.]"
+            );
+        }
     }
 
     fn next_id(&mut self) -> String {

@@ -8,6 +8,7 @@ mod discovery;
 mod key;
 mod reply;
 mod speech;
+mod stream;
 mod tools;
 mod trouble;
 

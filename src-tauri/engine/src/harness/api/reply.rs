@@ -3,8 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::speech::Speech;
-use super::{Key, Trouble};
+use super::{Key, Trouble, stream};
 use crate::harness::protocol::Lenient;
+
+/// A model that passes either of these is going round in circles. The first is in bytes, thinking included.
+const LONGEST_REPLY: usize = 1 << 20;
+const MOST_CALLS: usize = 1000;
 
 #[derive(Default)]
 pub struct Reply {
@@ -12,6 +16,9 @@ pub struct Reply {
     pub calls: Vec<Call>,
     pub finish_reason: Option<String>,
     pub usage: Value,
+    /// The server could not read the model's tool call, and kept the reply to itself.
+    pub is_garbled: bool,
+    length: usize,
     /// By the field that it came in. Some models refuse a tool's result unless they get this back.
     reasoning: Map<String, Value>,
     reasoning_details: Vec<Value>,
@@ -28,6 +35,10 @@ pub struct Call {
 }
 
 impl Reply {
+    pub fn garbled() -> Self {
+        Self { is_garbled: true, ..Self::default() }
+    }
+
     /// Returns the text that can be shown now.
     pub fn add(&mut self, chunk: &Value, key: &Key) -> Result<String, Trouble> {
         let choice = &chunk["choices"][0];
@@ -38,7 +49,14 @@ impl Reply {
             self.usage = chunk["usage"].clone();
         }
         self.finish_reason = choice["finish_reason"].string().or(self.finish_reason.take());
+        if chunk == stream::DONE {
+            self.finish_reason.get_or_insert_with(|| "stop".to_owned());
+        }
         let delta = &choice["delta"];
+        self.length += length_of(delta);
+        if self.length > LONGEST_REPLY || self.calls.len() > MOST_CALLS {
+            return Err(Trouble::Endless);
+        }
         delta["tool_calls"].items().iter().for_each(|piece| self.add_to_call(piece));
         delta["reasoning_details"].items().iter().for_each(|piece| self.add_reasoning_detail(piece));
         for field in ["reasoning", "reasoning_content"] {
@@ -70,6 +88,9 @@ impl Reply {
             if !self.reasoning_details.is_empty() {
                 message["reasoning_details"] = self.reasoning_details.clone().into();
             }
+        } else if message["content"] == "" {
+            // Some servers refuse a message with nothing in it.
+            message["content"] = "…".into();
         }
         message
     }
@@ -133,6 +154,20 @@ impl Call {
             call["extra_content"] = extra.clone();
         }
         call
+    }
+}
+
+/// The bytes that the model wrote, without the labels that servers repeat in every chunk.
+fn length_of(part: &Value) -> usize {
+    const LABELS: [&str; 4] = ["role", "type", "format", "id"];
+    match part {
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(name, _)| !LABELS.contains(&name.as_str()))
+            .map(|(_, part)| length_of(part))
+            .sum(),
+        Value::Array(parts) => parts.iter().map(length_of).sum(),
+        _ => part.text().len(),
     }
 }
 
@@ -221,5 +256,16 @@ mod tests {
             "reasoning_details": [detail("Let me see", Some("signed"))],
         });
         assert_eq!(reply.message(), expected);
+    }
+
+    #[test]
+    fn a_reply_is_bounded_in_each_of_its_parts() {
+        let text = "a".repeat(LONGEST_REPLY / 2 + 1);
+        let call = json!({ "tool_calls": [{ "function": { "arguments": text } }] });
+        for delta in [json!({ "content": text }), json!({ "reasoning": text }), call] {
+            let (mut reply, chunk) = (Reply::default(), json!({ "choices": [{ "delta": delta }] }));
+            let troubles = [(); 2].map(|()| reply.add(&chunk, &Key::default()).err());
+            assert_eq!(troubles, [None, Some(Trouble::Endless)]);
+        }
     }
 }

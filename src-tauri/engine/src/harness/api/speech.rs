@@ -36,9 +36,13 @@ impl Speech {
 
     pub fn whole(&self) -> String {
         let text = self.shown.clone() + if self.held.starts_with(THINK) { "" } else { &self.held };
-        // Some templates open the thought themselves, so that only its end is in the reply.
-        match text.split_once(&format!("{END_OF_THOUGHT}\n")) {
-            Some((thought, rest)) if !thought.contains(THINK) => rest.trim().to_owned(),
+        // Some templates open the thought themselves, so that only its end is in the reply. They all lay it out
+        // alike, which tells it from an answer that speaks of the tag.
+        let is_thought = |text: &str| {
+            !text.contains(THINK) && !text.ends_with('\n') && text.matches("```").count().is_multiple_of(2)
+        };
+        match text.split_once(&format!("\n{END_OF_THOUGHT}\n\n")) {
+            Some((thought, rest)) if is_thought(thought) => rest.trim().to_owned(),
             _ => text.trim().to_owned(),
         }
     }
@@ -63,7 +67,10 @@ mod tests {
     #[test]
     fn half_a_thought_is_left_out_and_talk_of_the_tag_is_not() {
         for (said, meant) in [
-            ("Hm.\n</think>\nYes.", "Yes."),
+            ("Hm.\n</think>\n\nYes.", "Yes."),
+            ("Remove\n</think>\nfrom it", "Remove\n</think>\nfrom it"),
+            ("Remove\n\n</think>\n\nfrom it", "Remove\n\n</think>\n\nfrom it"),
+            ("```\n</think>\n\n```", "```\n</think>\n\n```"),
             ("<think>Hm", ""),
             ("Use <think></think>\nhere", "Use <think></think>\nhere"),
         ] {

@@ -24,6 +24,7 @@ pub enum Trouble {
     Unreachable,
     Dropped,
     NotAnApi,
+    Endless,
     Refused { status: u16, words: String, wait: Option<Duration> },
 }
 
@@ -56,6 +57,11 @@ impl Trouble {
         }
     }
 
+    /// Whether the server gave up on a tool call that the model wrote.
+    pub fn is_bad_call(&self) -> bool {
+        matches!(self, Self::Refused { words, .. } if mentions(words, BAD_CALL))
+    }
+
     /// The least time to wait before asking again; `None` where that would not help.
     pub fn retry_after(&self) -> Option<Duration> {
         match self {
@@ -65,7 +71,7 @@ impl Trouble {
             {
                 Some(wait.unwrap_or_default())
             }
-            Self::Refused { .. } | Self::NotAnApi => None,
+            Self::Refused { .. } | Self::NotAnApi | Self::Endless => None,
         }
     }
 
@@ -85,6 +91,10 @@ impl Trouble {
                 "Try again. If it is your own server, check that it has enough memory for the model.",
             ),
             Self::NotAnApi => not_an_api(&server, ""),
+            Self::Endless => failed(
+                format!("{server} sent an answer that would not end, so it was stopped."),
+                "Ask for something smaller, or choose a stronger model in Settings.",
+            ),
             Self::Refused { status, words, .. } => explain_refusal(client, &server, model, *status, words),
         }
     }
@@ -122,7 +132,6 @@ fn explain_refusal(client: &Client, server: &str, model: Option<&str>, status: u
             format!("{model} cannot see pictures."),
             "Send the message without the picture, or choose a model with vision in Settings.",
         ),
-        (_, Some(model)) if mentions(words, BAD_CALL) => malformed(model),
         (400 | 403 | 404, Some(model)) if mentions(words, &["model"]) => failed(
             format!("{server} would not run {model}.{said}"),
             "Check the model's name in Settings, and that it is downloaded or open to your account.",
@@ -157,6 +166,10 @@ pub fn malformed(model: &str) -> Error {
         format!("{model} kept making tool calls that could not be read."),
         "Try again, or choose a larger model that is trained to use tools in Settings.",
     )
+}
+
+pub fn silent(model: &str) -> Error {
+    failed(format!("{model} kept giving an empty answer."), "Try again, or choose another model in Settings.")
 }
 
 pub fn failed(cause: String, fix: &str) -> Error {

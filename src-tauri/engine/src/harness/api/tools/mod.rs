@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 pub use workspace::{Output, Workspace};
 
 use super::reply::Call;
+use crate::harness::protocol::Lenient;
 use crate::model::ToolKind;
 
 #[derive(Deserialize)]
@@ -84,7 +85,7 @@ pub fn definitions() -> Value {
             "search",
             "Find text in files. Gives path:line:column and the text around each match.",
             &["pattern"],
-            json!({ "pattern": of("string", "A regular expression; case is ignored"), "path": place }),
+            json!({ "pattern": of("string", "Plain text or a regular expression; case is ignored"), "path": place }),
         ),
         tool(
             "edit",
@@ -99,7 +100,7 @@ pub fn definitions() -> Value {
         ),
         tool(
             "write",
-            "Create a file, or replace all of it.",
+            "Create a file, or replace one that you have read to its end.",
             &["path", "content"],
             json!({ "path": file, "content": of("string", "The whole text") }),
         ),
@@ -109,10 +110,11 @@ pub fn definitions() -> Value {
 /// A server that cannot read a model's tool call passes it on as text.
 pub fn looks_like_a_call(text: &str) -> bool {
     const OPENINGS: [&str; 4] = ["<tool_call>", "[TOOL_REQUEST]", "[TOOL_CALLS]", "<function="];
-    let bare = text.trim_start_matches("```json").trim_start_matches(['`', '[', '\n', ' ']);
-    let has_arguments = ["\"arguments\"", "\"parameters\""].iter().any(|field| bare.contains(field));
+    let dense: String = text.split_whitespace().collect();
+    let has_arguments = ["\"arguments\":", "\"parameters\":"].iter().any(|field| dense.contains(field));
+    let is_named = |tool: &Value| dense.contains(&format!("\"name\":{}", tool["function"]["name"]));
     text.lines().any(|line| OPENINGS.iter().any(|opening| line.trim_start().starts_with(opening)))
-        || (bare.starts_with('{') && bare.contains("\"name\"") && has_arguments)
+        || (has_arguments && definitions().items().iter().any(is_named))
 }
 
 /// Small models write `"12"` for 12, and `null` for what they mean to leave out.

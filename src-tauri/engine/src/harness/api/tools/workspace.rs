@@ -1,11 +1,14 @@
 //! The tools at work. Every file is opened through a handle on the shadow, which no path or link leads out of.
 //! Errors are worded for the model.
 
+use std::collections::{HashMap, HashSet};
 use std::io;
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cap_std::fs::Dir;
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 
 use super::Tool;
 use crate::model::{Change, Hunk, ProjectPath, Shape, Version, is_text};
@@ -34,12 +37,24 @@ impl From<String> for Output {
 pub struct Workspace {
     root: PathBuf,
     folder: Dir,
+    known: Mutex<HashMap<ProjectPath, Known>>,
+}
+
+/// How much of a file's text the model has seen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Known {
+    UpTo(usize),
+    Whole,
 }
 
 impl Workspace {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let root = folder.canonicalize()?;
-        Ok(Self { folder: Dir::open_ambient_dir(&root, cap_std::ambient_authority())?, root })
+        Ok(Self {
+            folder: Dir::open_ambient_dir(&root, cap_std::ambient_authority())?,
+            root,
+            known: Mutex::default(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -51,7 +66,7 @@ impl Workspace {
             Tool::List { path } => {
                 Ok(listing(self.files(path)?.iter().map(ProjectPath::to_string), "No files."))
             }
-            Tool::Read { path, line, column } => Ok(part(&self.text(&inside(&path)?)?, line, column)?.into()),
+            Tool::Read { path, line, column } => self.read(inside(&path)?, line, column),
             Tool::Search { pattern, path } => self.search(&pattern, path),
             Tool::Edit { path, old_text, new_text, all } => {
                 self.edit(&inside(&path)?, &old_text, &new_text, all)
@@ -60,23 +75,38 @@ impl Workspace {
         }
     }
 
+    fn read(&self, path: ProjectPath, line: usize, column: usize) -> Outcome {
+        let text = self.text(&path)?;
+        let (range, shown) = part(&text, line, column)?;
+        let mut known = self.known();
+        let known = known.entry(path).or_insert(Known::UpTo(0));
+        if Known::UpTo(range.start) <= *known {
+            *known = if range.end == text.len() { Known::Whole } else { Known::UpTo(range.end).max(*known) };
+        }
+        Ok(shown.into())
+    }
+
+    /// Models often search for code such as `var(--gap)` as it stands, so those matches come first.
     fn search(&self, pattern: &str, within: Option<String>) -> Outcome {
         let compile = |pattern: &str| RegexBuilder::new(pattern).case_insensitive(true).build();
-        // Models often search for code such as `var(--gap` as it stands.
-        let pattern = compile(pattern)
-            .or_else(|_| compile(&regex::escape(pattern)))
-            .map_err(|cause| cause.to_string())?;
-        let files = self.files(within)?;
+        let literal = compile(&regex::escape(pattern)).map_err(|cause| cause.to_string())?;
+        let expression = compile(pattern).ok().filter(|_| literal.as_str() != pattern);
+        let (files, mut listed) = (self.files(within)?, HashSet::new());
+        let matches =
+            [&literal].into_iter().chain(&expression).flat_map(|pattern| self.matches(&files, pattern));
+        Ok(listing(matches.filter(|row| listed.insert(row.clone())), "No matches."))
+    }
+
+    fn matches(&self, files: &[ProjectPath], pattern: &Regex) -> impl Iterator<Item = String> {
         let texts = files.iter().filter_map(|path| Some((path, self.text(path).ok()?)));
-        let matches = texts.flat_map(|(path, text)| {
+        texts.flat_map(move |(path, text)| {
             let places = text.lines().zip(1..).flat_map(|(line, number): (&str, usize)| {
-                excerpts(line, &pattern)
+                excerpts(line, pattern)
                     .map(move |(column, excerpt)| format!("{path}:{number}:{column}: {excerpt}"))
             });
             // More than these could not be listed.
             Vec::from_iter(places.take(LONGEST_LISTING / 8))
-        });
-        Ok(listing(matches, "No matches."))
+        })
     }
 
     fn edit(&self, path: &ProjectPath, old: &str, new: &str, all: bool) -> Outcome {
@@ -91,11 +121,32 @@ impl Workspace {
             count @ 2.. if !all => Err(format!(
                 "old_text occurs {count} times in {path}. Give more of the text around it, or set all."
             )),
-            _ => self.write(path, &text.replace(&old, &new)),
+            _ => {
+                // A place in the old text says nothing about the new.
+                self.known().retain(|other, known| other != path || *known == Known::Whole);
+                // With bare line feeds, a stray carriage return would pass for a part of its line's ending.
+                self.save(path, &text.replace(&old, &new).replace('\n', "\r\n"))
+            }
         }
     }
 
     fn write(&self, path: &ProjectPath, text: &str) -> Outcome {
+        let has_content = self.bytes(path)?.is_some_and(|bytes| !bytes.is_empty());
+        if has_content && self.known().get(path) != Some(&Known::Whole) {
+            return Err(format!(
+                "{path} exists and you have not read all of it, so it was not replaced. Use edit to change it."
+            ));
+        }
+        let output = self.save(path, text)?;
+        self.known().insert(path.clone(), Known::Whole);
+        Ok(output)
+    }
+
+    fn known(&self) -> MutexGuard<'_, HashMap<ProjectPath, Known>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn save(&self, path: &ProjectPath, text: &str) -> Outcome {
         let before = self.bytes(path)?;
         let after = match &before {
             Some(before) => lines::conform(before, text.as_bytes()).ok_or_else(|| {
@@ -159,10 +210,10 @@ fn plain(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
-/// As much as may be read at once. The column is what lets a minified file be read to its end.
-fn part(text: &str, line: usize, column: usize) -> Outcome<String> {
+/// As much as may be read at once, and where it is. The column is what lets a minified file be read to its end.
+fn part(text: &str, line: usize, column: usize) -> Outcome<(Range<usize>, String)> {
     if text.is_empty() {
-        return Ok("[The file is empty.]".to_owned());
+        return Ok((0..0, "[The file is empty.]".to_owned()));
     }
     let line_start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
     let Some((skipped, _)) = text[line_start..].char_indices().nth(column.saturating_sub(1)) else {
@@ -171,19 +222,22 @@ fn part(text: &str, line: usize, column: usize) -> Outcome<String> {
     let start = line_start + skipped;
     let limit = text.floor_char_boundary(start + LONGEST_READ);
     if limit == text.len() {
-        return Ok(text[start..].to_owned());
+        return Ok((start..limit, text[start..].to_owned()));
     }
     let end = text[start..limit].rfind('\n').map_or(limit, |at| start + at + 1);
     let next_line = 1 + text[..end].matches('\n').count();
     let next_column = 1 + text[..end].chars().rev().take_while(|&letter| letter != '\n').count();
-    Ok(format!(
-        "{}\n[The file goes on. Read again with line {next_line} and column {next_column}.]",
-        &text[start..end]
+    Ok((
+        start..end,
+        format!(
+            "{}\n[The file goes on. Read again with line {next_line} and column {next_column}.]",
+            &text[start..end]
+        ),
     ))
 }
 
 /// The column of each match with the text around it, but for matches that an earlier excerpt shows.
-fn excerpts<'a>(line: &'a str, pattern: &'a regex::Regex) -> impl Iterator<Item = (usize, &'a str)> {
+fn excerpts<'a>(line: &'a str, pattern: &'a Regex) -> impl Iterator<Item = (usize, &'a str)> {
     let mut shown = None;
     pattern.find_iter(line).filter_map(move |found| {
         if shown.is_some_and(|shown| found.end() <= shown || found.is_empty()) {
@@ -250,5 +304,35 @@ mod tests {
             check(&"a\n".repeat(9000), json!({ "search": { "pattern": "a", "path": "a.css" } })).0.unwrap();
         assert!(found.len() < LONGEST_LISTING + 100 && found.ends_with("with a path.]"));
         assert_eq!(check("", json!({ "list": { "path": "." } })).0.unwrap(), "a.css\n");
+    }
+
+    #[test]
+    fn only_a_file_that_was_read_whole_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.css"), "a\n".repeat(30_000)).unwrap();
+        std::fs::write(folder.path().join("a.png"), b"\x89PNG\0").unwrap();
+        let workspace = Workspace::open(folder.path()).unwrap();
+        let read =
+            |path: &str, line| workspace.apply(Tool::Read { path: path.into(), line, column: 1 }).is_ok();
+        let write =
+            |path: &str| workspace.apply(Tool::Write { path: path.into(), content: "b".into() }).err();
+        assert!(!read("a.png", 1) && write("a.png").is_some());
+        for line in [1, 24_001, 12_001] {
+            assert!(read("a.css", line) && write("a.css").unwrap().contains("Use edit"));
+        }
+        assert!(read("a.css", 24_001));
+        assert_eq!(["a.css", "new.css", "new.css"].map(write), [None, None, None]);
+    }
+
+    #[test]
+    fn code_is_found_as_it_stands_before_what_it_matches_as_an_expression() {
+        let found = check("var--gap\nvar(--gap)\n", json!({ "search": { "pattern": "var(--gap)" } })).0;
+        assert_eq!(found.unwrap(), "a.css:2:1: var(--gap)\na.css:1:1: var--gap\n");
+    }
+
+    #[test]
+    fn an_edit_leaves_a_stray_carriage_return_alone() {
+        let edit = json!({ "edit": { "path": "a.css", "old_text": "a", "new_text": "x" } });
+        assert_eq!(check("a\nb\r\r\nc\n", edit).1, "x\nb\r\r\nc\n");
     }
 }
