@@ -24,13 +24,6 @@ fn say(window: &Window, text: &str) {
     window.press(&[key::ENTER]);
 }
 
-fn see_value(window: &Window, expression: &str, wanted: impl Into<serde_json::Value>) {
-    let wanted = wanted.into();
-    window.wait(&format!("{expression} to be {wanted}"), || {
-        (window.evaluate(expression) == wanted).then_some(())
-    });
-}
-
 fn last_request(bed: &Bed) -> String {
     bed.model.requests().last().unwrap().text()
 }
@@ -93,7 +86,7 @@ fn a_job_that_failed_on_a_bogus_codex_path_is_sent_to_chat() {
     window.screenshot("chat-failed-job");
 
     window.click("button", "Send to chat");
-    see_value(&window, "document.activeElement.value", "more air");
+    window.see_value("document.activeElement.value", "more air");
     window.see_no("Failed: more air");
     window.see("Chat needs an agent");
     window.screenshot("chat-no-agent");
@@ -152,7 +145,7 @@ fn messages_queue_up_and_can_be_withdrawn_and_a_turn_can_be_stopped() {
     window.see_control("button", "Withdraw");
     window.evaluate("[1, 2].forEach(() => document.querySelector('.chat-queue button').click())");
     window.see("1 queued");
-    see_value(&window, MESSAGE, "Second thoughts");
+    window.see_value(MESSAGE, "Second thoughts");
 
     bed.model.play(Script::new().say("Kept."));
     window.click("button", "Stop");
@@ -205,7 +198,7 @@ fn a_draft_outlives_a_reload_and_all_text_stays_text() {
     window.click("tab", "History");
     window.evaluate("(document.body.replaceChildren(), location.reload())");
     window.click("tab", "Chat");
-    see_value(&window, MESSAGE, "<b>one</b>\n2");
+    window.see_value(MESSAGE, "<b>one</b>\n2");
 
     window.click("button", "Send message");
     window.see(markup);
@@ -228,7 +221,7 @@ fn a_pasted_picture_reaches_the_model_scaled_down() {
         }, { once: true })",
     );
     window.press(&['c']);
-    see_value(&window, "window.isCopied", true);
+    window.see_value("window.isCopied", true);
 
     write(&window, "Like this");
     for place in 1..=2 {
@@ -239,7 +232,7 @@ fn a_pasted_picture_reaches_the_model_scaled_down() {
     window.click("button", "Remove picture 2");
     window.press(&[key::ENTER]);
     window.see("I see it.");
-    see_value(&window, "document.querySelector('.turn canvas').width", 320);
+    window.see_value("document.querySelector('.turn canvas').width", 320);
     window.screenshot("chat-picture-sent");
 
     let start =
@@ -291,7 +284,7 @@ fn a_long_turn_is_followed_to_its_end_and_opens_with_its_latest_steps() {
     say(&window, "Look around");
     window.see("Seen it all.");
     let list = "document.querySelector('[aria-label=Conversation]')";
-    see_value(&window, &format!("{list}.scrollHeight - {list}.scrollTop - {list}.clientHeight < 2"), true);
+    window.see_value(&format!("{list}.scrollHeight - {list}.scrollTop - {list}.clientHeight < 2"), true);
     window.screenshot("chat-long-turn");
 
     window.click("tab", "History");
@@ -317,7 +310,7 @@ fn a_turn_does_not_hide_a_failed_job_which_jobs_also_sends_to_chat() {
     window.see_no("Failed: Ideas");
     window.screenshot("chat-failed-in-jobs");
     window.click("button", "Send to chat");
-    see_value(&window, MESSAGE, "Add a few new knobs to index.html that change the design’s feel.");
+    window.see_value(MESSAGE, "Add a few new knobs to index.html that change the design’s feel.");
 }
 
 #[test]
@@ -353,7 +346,7 @@ fn a_draft_whose_picture_is_gone_is_kept_and_pasted_text_is_let_through() {
     window.see_control("button", "Remove picture 1");
     window.click("button", "Send message");
     window.see("A picture of this message is no longer stored.");
-    see_value(&window, MESSAGE, "Like this");
+    window.see_value(MESSAGE, "Like this");
     assert_eq!(bed.json(&["jobs"]), serde_json::json!([]));
 
     let is_let_through = "document.querySelector('[aria-label=Message]').dispatchEvent(Object.assign(

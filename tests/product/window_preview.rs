@@ -83,24 +83,24 @@ fn an_edited_stylesheet_is_swapped_in_and_an_edited_page_reloads() {
 }
 
 #[test]
-fn a_previewed_page_reaches_no_command_and_cannot_replace_the_interface() {
+fn a_hostile_page_gets_nowhere() {
     let bed = Bed::without_runner();
-    bed.write(
-        "index.html",
-        page::HTML.replace("</main>", "<a href='index.html' target='_top'>Out</a></main>"),
-    );
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/hostile")).unwrap().flatten()
+    {
+        bed.write(file.file_name(), std::fs::read(file.path()).unwrap());
+    }
+    bed.write(".env", "SECRET=made-up");
+    std::os::unix::fs::symlink(".env", bed.project.join("linked.txt")).unwrap();
     let window = Window::open(&bed);
-    window.see_in_preview("document.title", "Harbour Bakery");
     window.evaluate("window.isSameDocument = true");
+    window.see_in_preview("window.gains", json!([]));
+    window.click_in_preview("#out");
 
-    assert_eq!(window.in_preview("typeof window.__TAURI_INTERNALS__"), "undefined");
-    let through_parent =
-        "(() => { try { return typeof parent.__TAURI_INTERNALS__ } catch (e) { return e.name } })()";
-    assert_eq!(window.in_preview(through_parent), "SecurityError");
-    let by_address = "fetch('ipc://localhost/tweak', { method: 'POST', body: '{\"page\":\"index.html\"}' })
-        .then((reply) => reply.headers.get('Tauri-Response') === 'ok', () => false)";
-    assert_eq!(window.in_preview(by_address), false);
-    window.click_in_preview("a");
+    assert_eq!(window.evaluate("document.querySelector('.address input').value"), "/index.html");
+    assert_eq!(window.evaluate("document.querySelector('.errors-count')"), json!(null));
+    // The bridge still has its line.
+    window.in_preview("console.error('Genuine')");
+    window.see_control("button", "1 error");
 
     // Even the interface itself may not leave. The server's answer to a later request shows that it had time to.
     window.evaluate("void (location.href = document.querySelector('iframe').src)");
@@ -115,7 +115,9 @@ fn a_previewed_page_reaches_no_command_and_cannot_replace_the_interface() {
 fn a_link_to_another_site_opens_in_the_browser() {
     let bed = Bed::without_runner();
     let (elsewhere, opened) = (format!("{}/elsewhere", bed.model.url()), bed.root.join("opened"));
-    bed.write("index.html", page::HTML.replace("</main>", &format!("<a href='{elsewhere}'>Out</a></main>")));
+    let ways_out =
+        format!("<a href='{elsewhere}'>Out</a><button onclick=\"window.open('{elsewhere}/2')\">Out</button>");
+    bed.write("index.html", page::HTML.replace("</main>", &format!("{ways_out}</main>")));
     // The bed's programs are links to the system's, which must not be written through.
     let browser = bed.bin.join("xdg-open");
     let _ = std::fs::remove_file(&browser);
@@ -123,10 +125,12 @@ fn a_link_to_another_site_opens_in_the_browser() {
     std::fs::set_permissions(&browser, PermissionsExt::from_mode(0o755)).unwrap();
     let window = Window::open(&bed);
 
-    window.click_in_preview("a");
-    window.wait("the browser", || {
-        std::fs::read_to_string(&opened).ok().filter(|address| *address == elsewhere)
-    });
+    for (control, wanted) in [("a", elsewhere.clone()), ("button", format!("{elsewhere}/2"))] {
+        window.click_in_preview(control);
+        window.wait("the browser", || {
+            std::fs::read_to_string(&opened).ok().filter(|address| *address == wanted)
+        });
+    }
     window.see_in_preview("document.title", "Harbour Bakery");
 }
 

@@ -3,7 +3,9 @@
 import { watchCompareKey } from "./compare";
 import { connect } from "./connection";
 import { cssDriver } from "./css";
+import { watchErrors } from "./errors";
 import { editState, reportTouches, setComponentProps, setRootProperties } from "./foreign";
+import { arrivalMove, currentAddress, watchLeaving, watchMoves } from "./history";
 import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
 import { pageProps } from "./props";
@@ -22,16 +24,22 @@ function start() {
   const css = cssDriver();
   const scroll = scrollKeeper();
   const send = connect(receive, () => {
-    send({ type: "arrived", address: location.pathname + location.search + location.hash });
+    send({ type: "arrived", address: currentAddress(), move: arrivalMove() });
+    reportErrors();
     // A small page can finish loading first, and then the window's request for a report went unheard.
     if (props.hasDeclarations() || document.readyState === "complete") report();
   });
   const measure = reachWatcher((reaches) => send({ type: "measured", reaches }));
+  const reportErrors = watchErrors((errors) => send({ type: "errors", errors }));
   let typedInto: EventTarget | undefined;
 
   // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
   Object.defineProperty(window, "dc_set_props", { configurable: true, get: () => props.declare, set() {} });
 
+  watchMoves((move) => send({ type: "moved", address: currentAddress(), move }));
+  watchLeaving((wasUsed) =>
+    send({ type: "leaving", address: currentAddress(), offsets: scroll.read(), wasUsed }),
+  );
   watchOutwardLinks((address) => send({ type: "link", address }));
   watchCompareKey((isHeld) => send({ type: "compare", isHeld }));
   reportTouches();
@@ -75,8 +83,10 @@ function start() {
         return paints().then((found) => send({ type: "surveyed", paints: found }));
       case "reload":
         if (message.unlessTyping && focusedTextField() === typedInto) return send({ type: "typing" });
-        send({ type: "reloading", offsets: scroll.read() });
+        send({ type: "reloading" });
         return location.reload();
+      case "traverse":
+        return history.go(message.by);
       case "scroll":
         return scroll.restore(message.offsets);
       case "report":

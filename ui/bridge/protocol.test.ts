@@ -4,12 +4,17 @@ import { isFromPage, isToPage } from "./protocol";
 const css = { property: "--air", file: "a.css", selector: ":root", conditions: [], unit: "" };
 
 test.each([
-  [{ type: "arrived", address: "/" }, true],
+  [{ type: "arrived", address: "/", move: "push" }, true],
+  [{ type: "moved", address: "@elsewhere", move: "push" }, false],
+  [{ type: "errors", errors: [{ message: "x".repeat(2001), place: "", times: 1 }] }, false],
   [{ type: "arrived" }, false],
   [{ type: "declared", json: "{}" }, true],
   [{ type: "declared", json: {} }, false],
-  [{ type: "reloading", offsets: [{ selector: "", left: 0, top: 40 }] }, true],
-  [{ type: "reloading", offsets: [{ selector: "", left: 0, top: Number.NaN }] }, false],
+  [{ type: "leaving", address: "/", wasUsed: true, offsets: [{ selector: "", left: 0, top: 40 }] }, true],
+  [
+    { type: "leaving", address: "/", wasUsed: true, offsets: [{ selector: "", left: 0, top: Number.NaN }] },
+    false,
+  ],
   [{ type: "shortcut", shortcut: "undo" }, true],
   [{ type: "shortcut", shortcut: "gc" }, false],
   [{ type: "report" }, false],

@@ -14,6 +14,15 @@ export const TOUCH = "fettle:touch";
 /** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
 const DECLARATIONS_LIMIT = 2_000_000;
 export const MOST_PAINTS = 500;
+export const MOST_ERRORS = 50;
+export const LONGEST_ERROR = 2000;
+
+const MOVES = ["push", "replace", "reload", "traverse"] as const;
+/** What a change of address did to the history. */
+export type Move = (typeof MOVES)[number];
+
+/** `place` is a file and a line, or empty. */
+export type PageError = { message: string; place: string; times: number };
 
 export type Setting = { name: string; value: KnobValue; css: CssBinding | null; isSavedToken?: boolean };
 
@@ -34,6 +43,7 @@ export type ToPage =
   | { type: "properties"; properties: Record<string, unknown> }
   | { type: "swap"; stylesheets: string[] }
   | { type: "reload"; unlessTyping: boolean }
+  | { type: "traverse"; by: number }
   | { type: "scroll"; offsets: ScrollOffset[] }
   | { type: "measure"; tokens: TokenQuery[] }
   /** Asks which colours the page is painted with. */
@@ -41,10 +51,15 @@ export type ToPage =
   | { type: "report" };
 
 export type FromPage =
-  | { type: "arrived"; address: string }
+  | { type: "arrived"; address: string; move: Move }
+  /** The address changed, and the document stayed. */
+  | { type: "moved"; address: string; move: Move }
+  | { type: "leaving"; address: string; offsets: ScrollOffset[]; wasUsed: boolean }
+  /** All that the document has at present. */
+  | { type: "errors"; errors: PageError[] }
   /** The arguments of the page's `dc_set_props` calls, merged by name. */
   | { type: "declared"; json: string }
-  | { type: "reloading"; offsets: ScrollOffset[] }
+  | { type: "reloading" }
   /** The page has no state that an `edit` could go to. */
   | { type: "unedited" }
   | { type: "compare"; isHeld: boolean }
@@ -71,6 +86,8 @@ export function isToPage(data: unknown): data is ToPage {
       return isListOf(data.tokens, isTokenQuery);
     case "reload":
       return typeof data.unlessTyping === "boolean";
+    case "traverse":
+      return Number.isInteger(data.by);
     case "scroll":
       return isListOf(data.offsets, isScrollOffset);
     default:
@@ -82,11 +99,17 @@ export function isFromPage(data: unknown): data is FromPage {
   if (!isRecord(data)) return false;
   switch (data.type) {
     case "arrived":
-      return isText(data.address) && data.address.startsWith("/");
+    case "moved":
+      return isText(data.address) && data.address.startsWith("/") && MOVES.some((move) => move === data.move);
+    case "leaving":
+      return (
+        isText(data.address) && isListOf(data.offsets, isScrollOffset) && typeof data.wasUsed === "boolean"
+      );
+    case "errors":
+      return isListOf(data.errors, isPageError) && (data.errors as PageError[]).length <= MOST_ERRORS;
     case "declared":
       return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
     case "reloading":
-      return isListOf(data.offsets, isScrollOffset);
     case "unedited":
       return true;
     case "compare":
@@ -137,6 +160,11 @@ function isBinding(data: unknown): boolean {
     [data.property, data.file, data.selector, data.unit].every(isText) &&
     isListOf(data.conditions, isText)
   );
+}
+
+function isPageError(data: unknown): boolean {
+  const isBrief = (text: unknown) => isText(text) && text.length <= LONGEST_ERROR;
+  return isRecord(data) && isBrief(data.message) && isBrief(data.place) && Number.isInteger(data.times);
 }
 
 function isScrollOffset(data: unknown): boolean {

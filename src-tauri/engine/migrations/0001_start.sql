@@ -6,6 +6,8 @@ CREATE TABLE projects (
   -- The address last shown, and the preview's port, which a page's own storage is tied to.
   address TEXT,
   port INTEGER,
+  -- The address of a page that froze the window, until the person asks for a page again.
+  stuck_address TEXT,
   -- Null until the person has chosen.
   setup_json TEXT
 ) STRICT;

@@ -23,6 +23,8 @@ pub struct Settings {
     /// Merge a conflict without asking, where the merge is clean and still validates.
     pub merge_when_clean: bool,
     pub store_limit_mb: u64,
+    /// A program's name or path. `None` means the first of the usual ones that is installed.
+    pub editor: Option<String>,
     pub claude: RunnerSettings,
     pub codex: RunnerSettings,
     pub api: ApiSettings,
@@ -58,6 +60,7 @@ impl Default for Settings {
             parallel_jobs: 3,
             merge_when_clean: false,
             store_limit_mb: 1024,
+            editor: None,
             claude: RunnerSettings::default(),
             codex: RunnerSettings::default(),
             api: ApiSettings::default(),

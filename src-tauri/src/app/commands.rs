@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use fettle_engine::Settings;
 use fettle_engine::model::*;
 use tauri::ipc::{Channel, Invoke, InvokeBody, Request, Response};
-use tauri::{State, WebviewWindow};
+use tauri::{AppHandle, State, WebviewWindow};
 
-use crate::dialogs;
 use crate::session::Session;
+use crate::{dialogs, editor};
 
 type App<'a> = State<'a, Session>;
 
@@ -31,6 +31,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         installation,
         install,
         dismiss_installation,
+        stuck_address,
+        forget_stuck,
+        open_in_editor,
         knobs,
         set_draft,
         reset_drafts,
@@ -158,6 +161,21 @@ async fn install(app: App<'_>) -> Result<()> {
 async fn dismiss_installation(app: App<'_>) -> Result<()> {
     app.window.dismiss_installation();
     Ok(())
+}
+
+#[tauri::command]
+async fn stuck_address(app: App<'_>) -> Result<Option<String>> {
+    app.window.stuck_address().await
+}
+
+#[tauri::command]
+async fn forget_stuck(app: App<'_>) -> Result<()> {
+    app.window.forget_stuck().await
+}
+
+#[tauri::command]
+async fn open_in_editor(app: AppHandle, path: ProjectPath) -> Result<()> {
+    editor::open(&app, &path).await
 }
 
 #[tauri::command]

@@ -7,12 +7,15 @@ mod commands;
 mod desktop;
 mod dialogs;
 mod drops;
+mod editor;
 mod interface;
 mod launch;
 mod main_window;
 mod session;
 mod tray;
 mod tray_icon;
+#[cfg(target_os = "linux")]
+mod watchdog;
 
 use std::process::ExitCode;
 

@@ -26,6 +26,8 @@ pub fn open(app: &AppHandle, browser_data: PathBuf) -> tauri::Result<()> {
         .build()?;
     let watched = window.clone();
     window.on_window_event(move |event| follow(&watched, event));
+    #[cfg(target_os = "linux")]
+    crate::watchdog::start(&window)?;
     refuse_other_pages(&window)
 }
 

@@ -19,7 +19,7 @@ impl Window {
         let app = Process::start(&mut browser);
         let driver = Driver::attach(inspector);
         driver.post("/url", json!({ "url": url })).unwrap();
-        Self { driver, app, desktop }
+        Self { driver, inspector, app, desktop }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::wait::poll;
 pub struct Driver {
     http: ureq::Agent,
     session: String,
-    _process: Process,
+    process: Process,
 }
 
 impl Driver {
@@ -27,10 +27,14 @@ impl Driver {
 
         let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
         let http = config.timeout_global(Some(Duration::from_secs(60))).build().into();
-        let mut driver = Self { http, session: format!("http://{address}/session"), _process: process };
+        let mut driver = Self { http, session: format!("http://{address}/session"), process };
         let session = driver.post("", json!({ "capabilities": {} })).expect("the app refused a session");
         driver.session += &format!("/{}", session["sessionId"].as_str().unwrap());
         driver
+    }
+
+    pub fn end(&mut self) {
+        self.process.end();
     }
 
     pub fn post(&self, path: &str, body: Value) -> Result<Value, String> {

@@ -31,6 +31,7 @@ pub mod key {
     pub const CONTROL: char = '\u{e009}';
     pub const ALT: char = '\u{e00a}';
     pub const UP: char = '\u{e013}';
+    pub const DOWN: char = '\u{e015}';
     pub const ESCAPE: char = '\u{e00c}';
 }
 
@@ -39,6 +40,7 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
 pub struct Window {
     driver: Driver,
+    inspector: std::net::SocketAddr,
     app: Process,
     pub desktop: Desktop,
 }
@@ -57,7 +59,7 @@ impl Window {
         desktop.admit(&mut app).args(arguments).env("TAURI_WEBVIEW_AUTOMATION", "true");
         app.env("WEBKIT_INSPECTOR_SERVER", inspector.to_string()).stdout(Stdio::null());
         let app = Process::start(&mut app);
-        let window = Self { driver: Driver::attach(inspector), app, desktop };
+        let window = Self { driver: Driver::attach(inspector), inspector, app, desktop };
         window.wait("the interface", || window.text().ok().filter(|text| !text.is_empty()));
         window
     }
@@ -72,6 +74,17 @@ impl Window {
     pub fn see_exit(&mut self) {
         let status = crate::wait_for("the app to end", || self.app.0.try_wait().unwrap());
         assert!(status.success(), "the app ended with {status:?}");
+    }
+
+    /// The driver's session ends with the web process that it was in.
+    pub fn attach_again(&mut self) {
+        self.driver.end();
+        self.driver = Driver::attach(self.inspector);
+    }
+
+    pub fn resize(&self, title: &str, width: u32, height: u32) {
+        Screen::of(&self.desktop).resize(title, width, height);
+        self.see_value("innerWidth", width);
     }
 
     pub fn start_keychain(&self, bed: &Bed) -> crate::Keychain {
@@ -135,6 +148,23 @@ impl Window {
         let [press, release] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
         let actions = [go(from), press, go(from.midpoint(to)), go(to), release];
         self.act(json!({ "type": "pointer", "id": "mouse", "actions": actions }));
+    }
+
+    pub fn drag_sideways(&self, selector: &str, by: i32) {
+        let element = self.evaluate(&format!("document.querySelector('{selector}')"));
+        let go = json!({ "type": "pointerMove", "origin": element, "x": 0, "y": 0 });
+        let step = json!({ "type": "pointerMove", "origin": "pointer", "x": by / 2, "y": 0 });
+        let [press, release] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        self.act(json!({ "type": "pointer", "id": "mouse", "actions": [go, press, step, step, release] }));
+    }
+
+    /// Waits until an expression in the interface has this value.
+    pub fn see_value(&self, expression: &str, wanted: impl Into<Value>) {
+        let wanted = Ok(wanted.into());
+        let value = || self.script(&format!("return {expression}"), json!([]));
+        if poll(|| (value() == wanted).then_some(())).is_none() {
+            self.give_up(format!("{expression} to be {wanted:?}; it is {:?}", value()));
+        }
     }
 
     /// Waits until the interface shows `text`.

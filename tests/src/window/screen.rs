@@ -2,8 +2,8 @@
 
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ClientMessageEvent, ConnectionExt, EventMask,
-    InputFocus, MapState, Window,
+    AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ClientMessageEvent, ConfigureWindowAux,
+    ConnectionExt, EventMask, InputFocus, MapState, Window,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -34,6 +34,11 @@ impl Screen {
     pub fn focus(&self, title: Option<&str>) {
         let window = title.map_or(NONE, |title| self.see(title));
         self.0.set_input_focus(InputFocus::NONE, window, CURRENT_TIME).unwrap().check().unwrap();
+    }
+
+    pub fn resize(&self, title: &str, width: u32, height: u32) {
+        let size = ConfigureWindowAux::new().width(width).height(height);
+        self.0.configure_window(self.see(title), &size).unwrap().check().unwrap();
     }
 
     /// As the button in a title bar does.

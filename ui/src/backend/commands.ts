@@ -48,6 +48,10 @@ export const backend = {
   arrive: (address: string) => invoke<Route>("arrive", { address }),
   /** Refused for anything but an http or https address. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
+  openInEditor: (path: ProjectPath) => invoke<void>("open_in_editor", { path }),
+  /** The page that froze the window, until `forgetStuck`. */
+  stuckAddress: () => invoke<string | null>("stuck_address"),
+  forgetStuck: () => invoke<void>("forget_stuck"),
 
   offers: () => invoke<Offers>("offers"),
   chooseSetup: (setup: Setup, inWorkspace: boolean) => invoke<void>("choose_setup", { setup, inWorkspace }),

@@ -451,7 +451,11 @@ parallel_jobs: number,
 /**
  * Merge a conflict without asking, where the merge is clean and still validates.
  */
-merge_when_clean: boolean, store_limit_mb: number, claude: RunnerSettings, codex: RunnerSettings, api: ApiSettings, };
+merge_when_clean: boolean, store_limit_mb: number, 
+/**
+ * A program's name or path. `None` means the first of the usual ones that is installed.
+ */
+editor: string | null, claude: RunnerSettings, codex: RunnerSettings, api: ApiSettings, };
 
 /**
  * How a project's pages come to be shown, as the person chose it.

@@ -5,6 +5,8 @@ import { openChat } from "../chat/draft";
 import { Button } from "../design/Button";
 import { Empty } from "../design/Empty";
 import { pickProject } from "../projects/store";
+import { Stage } from "./Stage";
+import { Stuck } from "./Stuck";
 import { attachPreview, type PreviewListener, reloadPage, usePreview } from "./store";
 import "./Preview.css";
 
@@ -16,15 +18,18 @@ export function Preview({ project, listener }: { project: OpenProject; listener:
     <main className="canvas">
       {/* Without `allow-top-navigation`, a link in the page cannot replace the window. */}
       {hasPage && (
-        <iframe
-          ref={attach}
-          className="preview"
-          title="Preview"
-          sandbox="allow-scripts allow-same-origin allow-forms"
-        />
+        <Stage>
+          <iframe
+            ref={attach}
+            className="preview"
+            title="Preview"
+            sandbox="allow-scripts allow-same-origin allow-forms"
+          />
+        </Stage>
       )}
       {!hasPage && <NoPage name={project.name} />}
       {isAstray && <Astray />}
+      <Stuck />
     </main>
   );
 }

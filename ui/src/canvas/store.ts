@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { Shortcut } from "../../bridge/keys";
-import type { FromPage, Reach, ScrollOffset, Setting, ToPage } from "../../bridge/protocol";
+import type { FromPage, Move, PageError, Reach, ScrollOffset, Setting, ToPage } from "../../bridge/protocol";
 import { backend } from "../backend/commands";
 import type { ProjectPath } from "../backend/types";
 import { useProject } from "../projects/store";
@@ -11,6 +11,7 @@ import { showError } from "../toast/store";
 import { previewHasFocus } from "./focus";
 import { type Line, openLine } from "./line";
 import { hearOtherTools, type OtherToolListener } from "./otherTools";
+import { extended, NO_TRAIL, type Trail } from "./trail";
 
 /** How long a loaded document has to answer before it counts as something other than the project. */
 const ANSWER_MS = 1000;
@@ -23,6 +24,10 @@ type PreviewState = {
   isReloadOffered: boolean;
   /** The frame shows something without a bridge, such as another site. */
   isAstray: boolean;
+  /** The page at `address` froze the window, and the frame is empty until the person asks for a page. */
+  isStuck: boolean;
+  trail: Trail;
+  errors: PageError[];
 };
 
 export type PreviewListener = OtherToolListener & {
@@ -35,15 +40,30 @@ export type PreviewListener = OtherToolListener & {
   onShortcut: (shortcut: Shortcut) => void;
 };
 
-const NOTHING_SHOWN: PreviewState = { address: null, page: null, isReloadOffered: false, isAstray: false };
+const NOTHING_SHOWN: PreviewState = {
+  address: null,
+  page: null,
+  isReloadOffered: false,
+  isAstray: false,
+  isStuck: false,
+  trail: NO_TRAIL,
+  errors: [],
+};
 export const usePreview = create(() => NOTHING_SHOWN);
 
 let attached: { frame: HTMLIFrameElement; origin: string; line: Line } | undefined;
-/** Where the page was scrolled to when it was told to reload. */
-let departure: { address: string | null; offsets: ScrollOffset[] } | undefined;
+/** How far each address was scrolled when its document went. */
+const departures = new Map<string, ScrollOffset[]>();
+/** Names the frame's document in the trail. */
+let documentId = "";
+/** What the next document does to the trail, where the window knows better than the document. */
+let expected: Move | undefined;
 /** Between a reload's start and the new document's greeting, nobody hears a message. */
 let transit: "none" | "loading" | "outdated" = "none";
 let silence: number | undefined;
+let finding = Promise.resolve();
+/** The listener has yet to hear of the frame's document. */
+let isUnannounced = false;
 
 /** Shows the open project's first page in the frame. Returns the function that lets go of it. */
 export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListener) {
@@ -53,25 +73,65 @@ export function attachPreview(frame: HTMLIFrameElement, listener: PreviewListene
   const stopHearing = hearOtherTools(frame, project.origin, listener);
   attached = { frame, origin: project.origin, line };
   frame.onload = () => {
+    // The empty document that a frame starts with has no bridge.
+    if (!frame.src) return;
     clearTimeout(silence);
     silence = setTimeout(() => usePreview.setState({ isAstray: true }), ANSWER_MS);
     line.send({ type: "report" });
   };
-  if (project.address) goTo(project.address);
+  backend.stuckAddress().then((stuck) => {
+    if (attached?.line !== line || frame.src) return;
+    if (stuck) showStuck(stuck, listener);
+    else if (project.address) goTo(project.address);
+  }, showError);
   return () => {
     line.close();
     stopHearing();
     clearTimeout(silence);
-    attached = departure = undefined;
+    attached = expected = undefined;
+    transit = "none";
+    departures.clear();
     usePreview.setState(NOTHING_SHOWN);
   };
 }
 
 export function goTo(address: string) {
   if (!attached) return;
-  transit = "loading";
+  usePreview.setState(({ trail }) => ({ trail: extended(trail, { address, document: null }, "push") }));
+  load(address, "replace");
+}
+
+/** Goes back or forward. A single-page app keeps its state. */
+export function retrace(by: -1 | 1) {
+  const { stops, place } = usePreview.getState().trail;
+  const stop = stops[place + by];
+  if (!stop) return;
+  usePreview.setState({ trail: { stops, place: place + by } });
+  if (stop.document === documentId && transit === "none") sendToPage({ type: "traverse", by });
+  else load(stop.address, "reload");
+}
+
+/** The trail has the address already. After a `"reload"`, the page is scrolled to where it was. */
+function load(address: string, move: "replace" | "reload") {
+  if (!attached) return;
+  const { address: shown, isStuck, isAstray } = usePreview.getState();
+  if (isStuck) backend.forgetStuck().catch(showError);
+  const [path, anchor] = address.split("#");
+  // Going to an anchor brings no new document to wait for.
+  if (anchor === undefined || path !== shown?.split("#")[0] || isStuck || isAstray) transit = "loading";
+  expected = move;
   attached.frame.src = attached.origin + address;
-  usePreview.setState({ address, isReloadOffered: false, isAstray: false });
+  usePreview.setState({ address, isReloadOffered: false, isAstray: false, isStuck: false });
+}
+
+/** Its knobs are still offered, since a draft may be what sends it into the loop. */
+function showStuck(address: string, listener: PreviewListener) {
+  usePreview.setState({
+    address,
+    isStuck: true,
+    trail: extended(NO_TRAIL, { address, document: null }, "push"),
+  });
+  findSource(address, listener, true);
 }
 
 export function goToPage(page: ProjectPath) {
@@ -88,8 +148,8 @@ export function sendToPage(message: ToPage) {
 }
 
 export function reloadPage() {
-  const { address, isAstray } = usePreview.getState();
-  if (address && (isAstray || transit !== "none")) goTo(address);
+  const { address, isAstray, isStuck } = usePreview.getState();
+  if (address && (isAstray || isStuck || transit !== "none")) load(address, "reload");
   else attached?.line.send({ type: "reload", unlessTyping: false });
 }
 
@@ -111,14 +171,23 @@ export function declineReload() {
 function receive(message: FromPage, listener: PreviewListener) {
   switch (message.type) {
     case "arrived":
-      return arrive(message.address, listener);
+      return arrive(message.address, message.move, listener);
+    case "moved":
+      return moveWithin(message.address, message.move, listener);
+    case "leaving":
+      departures.set(message.address, message.offsets);
+      // A page that sends the person on by itself would do so again each time that they went back to it.
+      if (!message.wasUsed) expected ??= "replace";
+      return;
+    case "errors":
+      return usePreview.setState({ errors: message.errors });
     case "declared":
       clearTimeout(silence);
       usePreview.setState({ isAstray: false });
       return listener.onDeclared(message.json);
     case "reloading":
       transit = "loading";
-      departure ??= { address: usePreview.getState().address, offsets: message.offsets };
+      expected = "reload";
       return;
     case "unedited":
       return listener.onUnedited();
@@ -140,19 +209,48 @@ function receive(message: FromPage, listener: PreviewListener) {
   }
 }
 
-function arrive(address: string, listener: PreviewListener) {
+function arrive(address: string, move: Move, listener: PreviewListener) {
   clearTimeout(silence);
-  if (transit === "outdated") return attached?.line.send({ type: "reload", unlessTyping: false });
-  if (departure?.address === address) attached?.line.send({ type: "scroll", offsets: departure.offsets });
+  const offsets = departures.get(address);
+  if (offsets && (expected === "reload" || move !== "push")) sendToPage({ type: "scroll", offsets });
+  if (transit === "outdated") return sendToPage({ type: "reload", unlessTyping: false });
   transit = "none";
-  departure = undefined;
-  const { address: last, page: known } = usePreview.getState();
-  usePreview.setState({ address, isReloadOffered: false, isAstray: false });
-  backend.arrive(address).then(({ page }) => {
-    if (usePreview.getState().address !== address) return;
-    usePreview.setState({ page });
-    listener.onArrived(page);
-    // What the document declared while its source was being found was taken for the last page's.
-    if (last !== address || known !== page) attached?.line.send({ type: "report" });
-  }, showError);
+  documentId = crypto.randomUUID();
+  usePreview.setState({ isReloadOffered: false, isAstray: false, errors: [] });
+  record(address, move === "traverse" ? move : (expected ?? move));
+  findSource(address, listener, true);
+}
+
+function moveWithin(address: string, move: Move, listener: PreviewListener) {
+  // The document that is on its way out has no say any more.
+  if (transit !== "none") return;
+  record(address, move);
+  findSource(address, listener, false);
+}
+
+function record(address: string, move: Move) {
+  expected = undefined;
+  usePreview.setState(({ trail }) => ({
+    address,
+    trail: extended(trail, { address, document: documentId }, move),
+  }));
+}
+
+/** One question is asked at a time, so the engine ends on the last address however fast a page moves. */
+function findSource(address: string, listener: PreviewListener, isNewDocument: boolean) {
+  isUnannounced ||= isNewDocument;
+  const isCurrent = () => usePreview.getState().address === address;
+  finding = finding
+    .then(async () => {
+      if (!isCurrent()) return;
+      const { page } = await backend.arrive(address);
+      if (!isCurrent()) return;
+      const isOtherPage = page !== usePreview.getState().page;
+      usePreview.setState({ page });
+      if (isUnannounced || isOtherPage) listener.onArrived(page);
+      isUnannounced = false;
+      // What the document declared while its source was being found was taken for the last page's.
+      if (isOtherPage) sendToPage({ type: "report" });
+    })
+    .catch(showError);
 }

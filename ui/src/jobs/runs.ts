@@ -1,9 +1,11 @@
 // The runs that are known, kept up to date, and the one that the panel shows. Nothing here changes a run.
 
 import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import { asApiError } from "../backend/errors";
 import { reader } from "../backend/reader";
 import type { ApiError, RunId, RunRecord } from "../backend/types";
+import { forSession } from "../design/session";
 import { hasJustApplied } from "./overview";
 
 /** It is also how far back to look for runs that still need the person. */
@@ -25,7 +27,7 @@ type Watch = {
 const UNREAD: RunsState = { runs: new Map(), hasOlder: null, error: null };
 
 export const useRuns = create<RunsState>(() => UNREAD);
-export const useOpenedRun = create<{ id: RunId | null }>(() => ({ id: null }));
+export const useOpenedRun = create(persist(() => ({ id: null as RunId | null }), forSession("opened-run")));
 
 let watching: (Watch & { since: number; limit: number }) | undefined;
 

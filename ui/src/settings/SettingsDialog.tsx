@@ -6,6 +6,7 @@ import { useAnswer } from "../backend/useAnswer";
 import { Dialog } from "../design/Dialog";
 import { ProblemNote } from "../design/Problem";
 import { Switch } from "../design/Switch";
+import { EditorSetting } from "./EditorSetting";
 import { EndpointFields } from "./EndpointFields";
 import { stopAskingForRunner } from "./FirstRunner";
 import { NumberSetting } from "./NumberSetting";
@@ -122,6 +123,7 @@ function SettingsForm({ stored }: { stored: Settings }) {
           />
         </SettingRow>
       </section>
+      <EditorSetting editor={settings.editor} onChange={(editor) => change({ editor })} />
       <Storage>
         <NumberSetting
           label="History limit"

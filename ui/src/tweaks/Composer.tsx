@@ -1,15 +1,17 @@
 import { ArrowUp, Sparkles, Zap } from "lucide-react";
 import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import type { ProjectPath } from "../backend/types";
 import { Button, Hint } from "../design/Button";
 import { MessageField } from "../design/MessageField";
+import { forSession } from "../design/session";
 import { JobStatusRow } from "../jobs/JobStatus";
 import { requestInstantIdeas, requestTweak } from "../jobs/store";
 import { BakeMenu } from "./BakeMenu";
 import "./Composer.css";
 
 /** A half-written request outlives the popover's closing. */
-const useRequest = create(() => ({ text: "" }));
+const useRequest = create(persist(() => ({ text: "" }), forSession("request")));
 const setText = (text: string) => useRequest.setState({ text });
 
 export function Composer({ page }: { page: ProjectPath }) {

@@ -13,6 +13,8 @@ import { isToken, tokenText } from "./tokens/text";
 
 /** A knob that rests this long has settled, even where the hand is still on it. */
 const REST_MS = 200;
+/** The popover stays open through the interface's reload after a stuck page. */
+const OPEN_KEY = "tweaks-open";
 
 type TweaksState = {
   page: ProjectPath | null;
@@ -29,7 +31,12 @@ type TweaksState = {
 };
 
 const NO_KNOBS = { knobs: null, problems: [], drafts: new Map(), isComparing: false };
-export const useTweaks = create<TweaksState>(() => ({ page: null, ...NO_KNOBS, fresh: [], isOpen: false }));
+export const useTweaks = create<TweaksState>(() => ({
+  page: null,
+  ...NO_KNOBS,
+  fresh: [],
+  isOpen: sessionStorage.getItem(OPEN_KEY) === "true",
+}));
 
 /** What the running page has declared, as JSON. */
 let live: string | null = null;
@@ -157,6 +164,7 @@ export function savableCount(knobs: Knob[] | null, drafts: TweaksState["drafts"]
 }
 
 export function setTweaksOpen(isOpen: boolean) {
+  sessionStorage.setItem(OPEN_KEY, String(isOpen));
   useTweaks.setState({ isOpen });
 }
 

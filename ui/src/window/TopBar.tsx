@@ -1,6 +1,7 @@
 import { PanelLeft } from "lucide-react";
 import type { OpenProject } from "../backend/types";
 import { PageControls } from "../canvas/PageControls";
+import { WidthControls } from "../canvas/WidthControls";
 import { IconButton } from "../design/Button";
 import { ProjectMenu } from "../projects/ProjectMenu";
 import { SettingsButton } from "../settings/SettingsButton";
@@ -22,7 +23,8 @@ export function TopBar({ project }: { project: OpenProject }) {
         <ProjectMenu project={project} />
       </div>
       <nav className="top-bar-part" aria-label="Pages">
-        <PageControls routes={project.routes} />
+        <PageControls project={project} />
+        <WidthControls />
       </nav>
       <div className="top-bar-part">
         <SettingsButton />

@@ -1,6 +1,7 @@
 //! The one door that both programs use. Its methods are grouped by subject, one file each.
 
 mod chat;
+mod editor;
 mod history;
 mod knobs;
 mod presets;

@@ -54,6 +54,16 @@ pub async fn forget(store: &Store, root: &Path) -> Result<()> {
     store.execute(sqlx::query("DELETE FROM projects WHERE root = ?").bind(text(root))).await
 }
 
+pub async fn stuck(store: &Store, root: &Path) -> Result<Option<String>> {
+    let select = sqlx::query_scalar("SELECT stuck_address FROM projects WHERE root = ?");
+    Ok(select.bind(text(root)).fetch_optional(store.pool()).await?.flatten())
+}
+
+pub async fn set_stuck(store: &Store, root: &Path, address: Option<&str>) -> Result<()> {
+    let update = sqlx::query("UPDATE projects SET stuck_address = ? WHERE root = ?");
+    store.execute(update.bind(address).bind(text(root))).await
+}
+
 pub async fn recent(store: &Store) -> Result<Vec<(PathBuf, Timestamp)>> {
     let rows: Vec<(String, Timestamp)> =
         sqlx::query_as("SELECT root, opened_at FROM projects ORDER BY opened_at DESC LIMIT 12")

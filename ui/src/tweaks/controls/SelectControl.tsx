@@ -1,5 +1,6 @@
 import { ChevronsUpDown } from "lucide-react";
 import type { ControlProps } from "./props";
+import "../../design/Segments.css";
 import "./SelectControl.css";
 
 /** How many characters a row of segments has room for, counting each segment's padding as three. */

@@ -3,6 +3,7 @@
 mod install;
 mod server;
 mod serving;
+mod stuck;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
