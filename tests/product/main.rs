@@ -10,6 +10,7 @@ mod tray;
 mod window_canvas;
 mod window_chat;
 mod window_decisions;
+mod window_frameworks;
 mod window_instant;
 mod window_jobs;
 mod window_knobs;

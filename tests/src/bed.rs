@@ -132,6 +132,17 @@ impl Bed {
         std::fs::write(file, content).unwrap();
     }
 
+    /// Puts the Node that runs the tests on the PATH, wherever a version manager keeps it.
+    pub fn link_node(&self) {
+        for name in ["node", "npm"] {
+            let path = std::env::var_os("PATH").unwrap();
+            let program =
+                std::env::split_paths(&path).map(|folder| folder.join(name)).find(|it| it.is_file());
+            let _ = std::fs::remove_file(self.bin.join(name));
+            symlink(program.unwrap(), self.bin.join(name)).unwrap();
+        }
+    }
+
     /// Puts a shell script on the PATH.
     pub fn program(&self, name: &str, script: &str) -> PathBuf {
         // A child writes it. Were it open here, another test's fork could hold it open, and it could not be run.

@@ -21,6 +21,7 @@ export function cssDriver() {
     const style = (isSamePlace && known.style) || declarationFinder()(binding);
     const knob = { binding, text: cssText(value, binding.unit), style };
     driven.set(name, knob);
+    hotReload.observe(document, { childList: true, characterData: true, subtree: true });
     write(knob);
   }
 
@@ -37,7 +38,9 @@ export function cssDriver() {
   function driveAgain() {
     const findDeclaration = declarationFinder();
     for (const knob of driven.values()) {
-      knob.style = findDeclaration(knob.binding);
+      const style = findDeclaration(knob.binding);
+      if (style !== knob.style) giveBack(knob);
+      knob.style = style;
       write(knob);
     }
   }
@@ -50,11 +53,12 @@ export function cssDriver() {
     true,
   );
 
-  /** Gives the declaration back as its author wrote it. */
+  // Hot reload replaces a style's text. An observer hears of that before the new rules are painted.
+  const hotReload = new MutationObserver((changes) => changes.some(touchesStyles) && driveAgain());
+
   function release(name: string) {
     const knob = driven.get(name);
-    const text = knob?.style && authored.get(knob.style)?.get(knob.binding.property);
-    if (text) write({ ...knob, text });
+    if (knob) giveBack(knob);
     driven.delete(name);
   }
 
@@ -66,6 +70,17 @@ export function cssText(value: KnobValue, unit: string): string {
   if (typeof value === "boolean") return value ? "1" : "0";
   // Setting the empty string would remove the declaration.
   return value || " ";
+}
+
+function touchesStyles({ target, addedNodes, removedNodes }: MutationRecord): boolean {
+  const nodes = [target, target.parentNode, ...addedNodes, ...removedNodes];
+  return nodes.some((node) => node instanceof HTMLStyleElement || node instanceof HTMLLinkElement);
+}
+
+/** Leaves the declaration as its author wrote it. */
+function giveBack(knob: Driven) {
+  const text = knob.style && authored.get(knob.style)?.get(knob.binding.property);
+  if (text) write({ ...knob, text });
 }
 
 function write({ binding: { property }, text, style }: Driven) {

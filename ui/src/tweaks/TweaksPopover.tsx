@@ -8,6 +8,7 @@ import { JobBadge } from "../jobs/JobStatus";
 import { CompareButton } from "./CompareButton";
 import { Composer } from "./Composer";
 import { KnobList } from "./KnobList";
+import { NoSource } from "./NoSource";
 import { OwnPanel } from "./OwnPanel";
 import { Presets, PresetsButton } from "./presets/Presets";
 import { resetAll, savableCount, save, setTweaksOpen, useTweaks } from "./store";
@@ -18,9 +19,9 @@ export function TweaksPopover() {
   const page = useTweaks((state) => state.page);
   const badgeId = useId();
   return (
-    <Popover.Root open={isOpen && page !== null} onOpenChange={setTweaksOpen}>
+    <Popover.Root open={isOpen} onOpenChange={setTweaksOpen}>
       <Popover.Trigger asChild>
-        <Button look="outlined" aria-label="Tweaks" aria-describedby={badgeId} disabled={page === null}>
+        <Button look="outlined" aria-label="Tweaks" aria-describedby={badgeId}>
           <SlidersHorizontal />
           Tweaks
           <JobBadge id={badgeId} />
@@ -39,7 +40,7 @@ export function TweaksPopover() {
         // Radix would keep Tab circling inside, away from the page and the pills.
         onKeyDownCapture={(event) => event.key === "Tab" && event.stopPropagation()}
       >
-        {page && <Composer page={page} />}
+        {page ? <Composer page={page} /> : <NoSource />}
         <KnobList />
         <OwnPanel />
         {page && <Presets page={page} />}

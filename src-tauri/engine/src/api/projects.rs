@@ -6,7 +6,7 @@ use super::{Engine, Project};
 use crate::history::Writer;
 use crate::model::{Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
 use crate::store::{journals, projects};
-use crate::{os, project, tools};
+use crate::{os, project, routes, tools};
 
 impl Engine {
     /// Opens a folder. If it was moved since Fettle last saw it, its jobs and history follow it, and a write that
@@ -25,10 +25,14 @@ impl Engine {
 
     /// The page that was asked for, relative to the project or absolute, or else the project's default.
     pub async fn page(&self, project: &Project, asked: Option<&Path>) -> Result<ProjectPath> {
+        let setup = projects::setup(&self.store, project.root()).await?.unwrap_or_default();
         let (project, asked) = (project.clone(), asked.map(Path::to_owned));
         os::blocking(move || match asked {
             Some(asked) => find_page(&project, &asked),
-            None => find_page(&project, Path::new("index.html")).or_else(|_| default_page(&project)),
+            None => match routes::front_page(&project, &setup) {
+                Some(front) => Ok(front),
+                None => find_page(&project, Path::new("index.html")).or_else(|_| default_page(&project)),
+            },
         })
         .await
     }

@@ -1,10 +1,13 @@
 //! What a run is for. A kind is a prompt plus a validator.
 
+mod app;
 mod bake;
 mod chat;
 mod faults;
 mod sections;
 mod tweak;
+
+pub use faults::rejection;
 
 use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
 

@@ -20,8 +20,14 @@ pub fn files_section(page: &Page, files: &dyn Files) -> String {
             |found: &Found| found.knob.css.as_ref().is_some_and(|css| css.file == source.path);
         file_line(source, files, knobs.iter().any(is_bound_here))
     };
-    let mut lines: Vec<String> = page.sources.iter().take(MOST_FILES_LISTED).map(|it| line(it)).collect();
-    if let Some(more @ 1..) = page.sources.len().checked_sub(MOST_FILES_LISTED) {
+    // In a large app the stylesheets and the knobs' own files must not be among those that are cut.
+    let is_needed = |source: &Source| {
+        source.path.extension().ends_with("css")
+            || knobs.iter().any(|it| it.knob.file.as_ref() == Some(&source.path))
+    };
+    let listed = page.sources.iter().enumerate().filter(|(at, it)| *at < MOST_FILES_LISTED || is_needed(it));
+    let mut lines: Vec<String> = listed.take(2 * MOST_FILES_LISTED).map(|(_, it)| line(it)).collect();
+    if let Some(more @ 1..) = page.sources.len().checked_sub(lines.len()) {
         lines.push(format!("and {more} more"));
     }
     let lead =

@@ -6,11 +6,14 @@ use std::collections::{HashMap, HashSet};
 use crate::page::css::{Declaration, Read, Sheet};
 use crate::page::{Block, Page};
 
+#[derive(Default)]
 pub struct Cascade<'a> {
     declarations: Vec<(&'a Block, Declaration)>,
     /// By the property that is read.
     reads: HashMap<String, Vec<Read>>,
     read_outside_css: HashSet<&'a str>,
+    /// Tailwind reads these through class names.
+    themed: HashSet<String>,
 }
 
 pub(super) type Declared<'a> = (&'a Block, &'a Declaration);
@@ -21,11 +24,14 @@ impl<'a> Cascade<'a> {
     }
 
     pub(super) fn of(page: &'a Page, matters: impl Fn(&Block) -> bool) -> Self {
-        let mut cascade =
-            Self { declarations: Vec::new(), reads: HashMap::new(), read_outside_css: HashSet::new() };
+        let mut cascade = Self::default();
         for block in page.blocks.iter().filter(|block| matters(block)) {
             if block.is_style() {
                 let sheet = Sheet::read(block);
+                let in_theme = |it: &&Declaration| it.conditions.iter().any(|it| it.starts_with("@theme"));
+                cascade
+                    .themed
+                    .extend(sheet.declarations.iter().filter(in_theme).map(|it| it.property.clone()));
                 cascade.declarations.extend(sheet.declarations.into_iter().map(|it| (block, it)));
                 for read in sheet.reads {
                     cascade.reads.entry(read.property.clone()).or_default().push(read);
@@ -45,11 +51,9 @@ impl<'a> Cascade<'a> {
     /// Whether the property has any effect: a rule, an attribute or a script reads it, itself or through other
     /// custom properties.
     pub fn is_used(&self, property: &str) -> bool {
-        self.read_outside_css.contains(property)
-            || self
-                .reads(property)
-                .iter()
-                .any(|read| !read.by.starts_with("--") || self.read_outside_css.contains(read.by.as_str()))
+        let is_read =
+            |property: &str| self.read_outside_css.contains(property) || self.themed.contains(property);
+        is_read(property) || self.reads(property).iter().any(|it| !it.by.starts_with("--") || is_read(&it.by))
     }
 
     /// What reads the property, and then what reads those readers.

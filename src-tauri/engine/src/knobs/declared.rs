@@ -9,9 +9,7 @@ use serde_json::{Map, Value};
 use super::{Dialect, Found, Place, Problem, Reading, Slot, entry, value};
 use crate::model::KnobValue;
 use crate::page::script::{self, Literal, Node};
-use crate::page::{Block, Page, Source};
-
-pub const FUNCTION: &str = "dc_set_props";
+use crate::page::{Block, FUNCTION, Page, Source};
 
 /// A page may be anyone's, so what it reports is taken only up to here.
 const MOST_LIVE_ENTRIES: usize = 500;

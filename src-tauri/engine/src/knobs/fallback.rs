@@ -17,19 +17,17 @@ GLOBAL.dc_set_props ||= (knobs) => {
   return props;
 };";
 
-const TYPED_SCRIPT: &str = "\
-GLOBAL.dc_set_props ||= (knobs) => {
-  const props = (GLOBAL.props ||= {});
+/// Several files may each declare these, since they declare them alike. Linters refuse `var` and `any`.
+const TYPED_SCRIPT: &str = r#"declare global {
+  function dc_set_props(knobs: Record<string, { value?: unknown; [key: string]: unknown }>): Window["props"];
+  interface Window { props: Record<string, ReturnType<typeof JSON.parse>> }
+  interface WindowEventMap { "dc:propschange": CustomEvent<{ name: string; value: Window["props"][string]; props: Window["props"] }> }
+}
+globalThis.dc_set_props ||= (knobs: Record<string, { value?: unknown }>) => {
+  const props = ((globalThis as { props?: Window["props"] }).props ||= {});
   for (const [name, knob] of Object.entries(knobs)) props[name] = knob.value;
   return props;
-};";
-
-/// Several files may each declare these, since they declare them alike.
-const TYPES: [&str; 3] = [
-    "var props: Record<string, any>;",
-    "var dc_set_props: (knobs: Record<string, Record<string, unknown>>) => Record<string, any>;",
-    "interface WindowEventMap { \"dc:propschange\": CustomEvent<{ name: string; value: any; props: Record<string, any> }> }",
-];
+};"#;
 
 /// The file with a fallback before each script's first call. `None` where no script lacks one.
 pub fn with_fallback(source: &Arc<Source>) -> Option<Vec<u8>> {
@@ -38,7 +36,11 @@ pub fn with_fallback(source: &Arc<Source>) -> Option<Vec<u8>> {
         let uses = script::uses(&block, FUNCTION).unwrap_or_default();
         let is_defined = uses.assigned_at.is_some() || uses.declared_at.is_some();
         let prologue = uses.calls.iter().map(|call| call.prologue).min().filter(|_| !is_defined);
-        additions.extend(prologue.map(|at| (at, lay_out(&fallback(&block, &uses), &source.text, at))));
+        // Only a module may declare what is global.
+        let needs_export = !uses.is_module
+            && matches!(Language::of(&source.path), Some(Language::TypeScript | Language::Tsx));
+        let lines = if needs_export { "export {};\n" } else { "" }.to_owned() + &fallback(&block, &uses);
+        additions.extend(prologue.map(|at| (at, lay_out(&lines, &source.text, at))));
         // A deferred script runs too late to define the function for the scripts below it.
         if (is_defined || prologue.is_some()) && !block.is_deferred {
             break;
@@ -66,15 +68,13 @@ pub fn fallback_in(block: &Block) -> Vec<Range<usize>> {
 
 fn fallback(block: &Block, uses: &Uses) -> String {
     let is_component = Language::of(&block.source.path) == Some(Language::Component);
-    let is_module = uses.is_module || is_component;
     // A module may also be run on a server, which has no window.
-    let global = if is_module { "globalThis" } else { "window" };
-    let script = match (block.language, is_module) {
-        (Language::JavaScript, _) => SCRIPT.to_owned(),
-        (_, true) => format!("declare global {{\n  {}\n}}\n{TYPED_SCRIPT}", TYPES.join("\n  ")),
-        (_, false) => format!("declare {}\n{TYPED_SCRIPT}", TYPES.join("\ndeclare ")),
+    let is_module = uses.is_module || is_component || block.mentions("globalThis");
+    let script = match block.language {
+        Language::JavaScript => SCRIPT.replace("GLOBAL", if is_module { "globalThis" } else { "window" }),
+        _ => TYPED_SCRIPT.to_owned(),
     };
-    format!("{COMMENT}\n{}\n", script.replace("GLOBAL", global))
+    format!("{COMMENT}\n{script}\n")
 }
 
 /// `lines` as they go in at `at`: with the file's line endings, and indented like what stands there.

@@ -18,7 +18,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use cascade::{Cascade, always_holds};
-pub use declared::FUNCTION;
 pub use editmode::{can_add, with_members};
 pub use fallback::{fallback_in, with_fallback};
 use slots::Slot;
@@ -26,6 +25,7 @@ pub use slots::{slots, splice, with_values};
 pub use value::{check, describe, is_same, parse};
 
 use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};
+pub use crate::page::FUNCTION;
 use crate::page::script::{MOST_OPEN_BRACKETS, MOST_TOKENS, Unreadable};
 use crate::page::{Block, Page, Source};
 

@@ -22,15 +22,6 @@ const EXECUTED_EXTENSIONS: &[&str] = &["sh", "bash", "zsh", "ps1", "bat", "cmd",
 
 /// A sentence for each reason; none where the result may land unasked.
 pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
-    let is_link =
-        |version: &Option<Version>| version.as_ref().is_some_and(|version| version.shape == Shape::Link);
-    let may_run = |version: &Option<Version>| matches!(version, Some(Version { shape: Shape::File { mode }, .. }) if mode & 0o111 != 0);
-    // A run bit alone says little: files from some disks and archives all have one.
-    let is_program = |change: &Change| {
-        let is_script =
-            change.after.as_ref().and_then(Version::text).is_some_and(|text| text.starts_with(b"#!"));
-        may_run(&change.after) && (is_script || !may_run(&change.before))
-    };
     let reason = |verb: &str, rest: &str, applies: &dyn Fn(&Change) -> bool| {
         let paths: Vec<_> =
             result.iter().filter(|change| applies(change)).map(|change| change.path.clone()).collect();
@@ -38,16 +29,37 @@ pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
     };
     let reasons = [
         reason("deletes", "", &|change| change.after.is_none()),
-        reason("adds a link at", "", &|change| is_link(&change.after)),
+        reason("adds a link at", "", &is_link),
         reason("changes", ", which tools run or obey", &|change| {
-            change.after.is_some()
-                && (is_executed(&change.path) || is_program(change) || is_in_a_script(project, &change.path))
+            change.after.is_some() && is_obeyed(project, change)
         }),
         reason("edits", ", which the next build will overwrite", &|change| {
             project.is_generated(&change.path)
         }),
     ];
     reasons.into_iter().flatten().collect()
+}
+
+/// Whether starting one of the project's tools on the result could run what the agent chose.
+pub fn may_run_code(project: &Project, result: &[Change]) -> bool {
+    result
+        .iter()
+        .any(|change| is_link(change) || is_obeyed(project, change) || project.is_generated(&change.path))
+}
+
+fn is_link(change: &Change) -> bool {
+    change.after.as_ref().is_some_and(|version| version.shape == Shape::Link)
+}
+
+fn is_obeyed(project: &Project, change: &Change) -> bool {
+    let may_run = |version: &Option<Version>| matches!(version, Some(Version { shape: Shape::File { mode }, .. }) if mode & 0o111 != 0);
+    // A run bit alone says little: files from some disks and archives all have one.
+    let is_program = |change: &Change| {
+        let is_script =
+            change.after.as_ref().and_then(Version::text).is_some_and(|text| text.starts_with(b"#!"));
+        may_run(&change.after) && (is_script || !may_run(&change.before))
+    };
+    is_executed(&change.path) || is_program(change) || is_in_a_script(project, &change.path)
 }
 
 /// Dot-files and dot-folders are taken whole: they are where tools keep their settings, hooks and workflows.

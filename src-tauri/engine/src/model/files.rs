@@ -6,6 +6,16 @@ use super::{Change, ProjectPath, Result, Shape, Version};
 pub trait Files: Sync {
     /// `None` where there is no such file.
     fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>>;
+
+    /// Where the file is once links are followed; `None` where there is no such file.
+    fn real_path(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        self.read(path).ok()?.map(|_| path.clone())
+    }
+
+    /// The code in scope that holds `word`. Only a whole folder can be searched.
+    fn code_with(&self, _word: &str) -> Vec<ProjectPath> {
+        Vec::new()
+    }
 }
 
 impl Files for BTreeMap<ProjectPath, Vec<u8>> {
@@ -20,6 +30,10 @@ pub struct Either<'a>(pub &'a dyn Files, pub &'a dyn Files);
 impl Files for Either<'_> {
     fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>> {
         self.0.read(path)?.map_or_else(|| self.1.read(path), |bytes| Ok(Some(bytes)))
+    }
+
+    fn real_path(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        self.0.real_path(path).or_else(|| self.1.real_path(path))
     }
 }
 
@@ -53,5 +67,11 @@ impl<'a> Overlay<'a> {
 impl Files for Overlay<'_> {
     fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>> {
         self.above.get(path).map_or_else(|| self.below.read(path), |bytes| Ok(bytes.clone()))
+    }
+
+    fn real_path(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        self.above
+            .get(path)
+            .map_or_else(|| self.below.real_path(path), |it| it.as_ref().map(|_| path.clone()))
     }
 }

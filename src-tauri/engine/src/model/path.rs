@@ -5,6 +5,8 @@ use ts_rs::TS;
 
 use super::{Error, ErrorCode, Result};
 
+pub const PACKAGES: &str = "node_modules";
+
 /// A path inside a project: relative, joined by `/`, with no `.` or `..` part.
 ///
 /// That stops a name from climbing out. It cannot stop a link on disk from leading out, so whoever opens
@@ -28,6 +30,19 @@ impl ProjectPath {
         }
     }
 
+    /// `relative` from a folder, where `None` is the project's own. `None` if it leads out of the project.
+    pub fn join(folder: Option<&Self>, relative: &str) -> Option<Self> {
+        let mut parts = Vec::new();
+        for part in folder.map_or("", Self::as_str).split('/').chain(relative.split('/')) {
+            match part {
+                "" | "." => {}
+                ".." => parts.truncate(parts.len().checked_sub(1)?),
+                name => parts.push(name),
+            }
+        }
+        Self::new(parts.join("/")).ok()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -49,6 +64,11 @@ impl ProjectPath {
     /// The folders above this path, outermost first.
     pub fn ancestors(&self) -> impl DoubleEndedIterator<Item = Self> {
         self.0.match_indices('/').map(|(end, _)| Self(self.0[..end].to_owned()))
+    }
+
+    /// The folders above this path, innermost first, and last `None` for the project's own.
+    pub fn folders(&self) -> impl Iterator<Item = Option<Self>> {
+        self.ancestors().rev().map(Some).chain([None])
     }
 
     pub fn is_inside(&self, folder: &Self) -> bool {

@@ -20,9 +20,14 @@ pub struct Markup {
     pub bundled_page: Option<Range<usize>>,
 }
 
-pub fn read(text: &str, language: Language) -> Markup {
-    let mut reader = Reader { text, language, markup: Markup::default(), open: None, templates: 0, svgs: 0 };
-    let mut start = Some(0);
+pub fn read(text: &str, language: Language, is_astro: bool) -> Markup {
+    let mut reader =
+        Reader { text, language, is_astro, markup: Markup::default(), open: None, templates: 0, svgs: 0 };
+    let front = front_matter(text).filter(|_| is_astro);
+    let mut start = Some(front.as_ref().map_or(0, |range| range.end));
+    let code =
+        |range| Code { range, language: Language::TypeScript, conditions: Vec::new(), is_deferred: true };
+    reader.markup.parts.extend(front.map(code).map(Part::Code));
     while let Some(offset) = start {
         start = reader.read_from(offset);
     }
@@ -30,9 +35,17 @@ pub fn read(text: &str, language: Language) -> Markup {
     reader.markup
 }
 
+/// The script between the two `---` lines at the top.
+fn front_matter(text: &str) -> Option<Range<usize>> {
+    let rest = text.trim_start_matches('\u{feff}').trim_start().strip_prefix("---")?;
+    let start = text.len() - rest.len();
+    Some(start..start + rest.find("\n---")? + 1)
+}
+
 struct Reader<'a> {
     text: &'a str,
     language: Language,
+    is_astro: bool,
     markup: Markup,
     /// The script or style whose end tag is still to come.
     open: Option<Code>,
@@ -76,7 +89,10 @@ impl Reader<'_> {
         self.markup.styled_attributes.extend(values.filter(|value| value.contains("(--")).map(String::from));
         self.markup.parts.extend(assets(tag).into_iter().map(|url| Part::Link(Link::new(url, Role::Asset))));
 
-        let is_deferred = keyword(tag, "type").is_some_and(|kind| DEFERRED.contains(&kind.as_str()));
+        // Astro compiles a script that has no attributes as a TypeScript module.
+        let is_compiled = self.is_astro && tag.attributes.is_empty();
+        let is_deferred =
+            is_compiled || keyword(tag, "type").is_some_and(|kind| DEFERRED.contains(&kind.as_str()));
         let code = |language| Code { range: end..end, language, conditions: conditions(tag), is_deferred };
         let lang = keyword(tag, "lang").filter(|_| self.language == Language::Component);
         match tag.name.as_slice() {
@@ -86,6 +102,7 @@ impl Reader<'_> {
             b"base" if self.markup.base.is_none() => self.markup.base = attribute(tag, "href"),
             b"script" => match (script_language(tag), attribute(tag, "src")) {
                 (Some(_), Some(url)) => self.markup.parts.push(Part::Link(Link::new(url, Role::Code))),
+                (Some(_), None) if is_compiled => self.open = Some(code(Language::TypeScript)),
                 (Some(language), None) => self.open = lang.map_or(Some(language), named).map(code),
                 (None, _) => {}
             },

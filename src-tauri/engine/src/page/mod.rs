@@ -1,5 +1,6 @@
 //! HTML, CSS and JavaScript as a browser reads them, with the byte range of everything that may be edited.
 
+mod app;
 pub mod attribute;
 pub mod color;
 pub mod css;
@@ -7,6 +8,7 @@ mod html;
 pub mod jsx;
 mod links;
 pub mod marked;
+mod modules;
 pub mod origin;
 pub mod outline;
 pub mod script;
@@ -17,10 +19,15 @@ pub mod tests;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub use app::{App, Framework};
+use modules::Resolver;
 pub use source::{Block, Language, Source, has_word};
-use source::{Link, Part};
+use source::{Link, Part, Role};
 
 use crate::model::{Error, ErrorCode, Files, ProjectPath, Result};
+
+/// What a page calls to declare knobs.
+pub const FUNCTION: &str = "dc_set_props";
 
 /// A page with the local scripts and stylesheets that it loads. A script or a stylesheet may be a page too.
 #[derive(Default)]
@@ -31,6 +38,8 @@ pub struct Page {
     pub blocks: Vec<Block>,
     /// Every local file that is referred to, there or not, except those that only a `url()` names.
     pub linked: Vec<ProjectPath>,
+    /// The bundled app that it is part of.
+    pub app: Option<App>,
     seen: HashSet<ProjectPath>,
 }
 
@@ -52,29 +61,53 @@ impl Page {
                 .with_fix("Check the name, or choose another page.")
                 .with_paths(vec![path.clone()])
         })?;
-        let mut page = Self::default();
+        let mut page = Self { app: App::around(files, path), ..Self::default() };
         page.seen.insert(path.clone());
-        page.follow(files, Source::new(path, &bytes));
+        let source = Source::new(path, &bytes);
+        let wrappers = page.app.as_ref().map(|app| app.wrappers(files, &source)).unwrap_or_default();
+        page.follow(files, source, wrappers);
+        page.include_strays(files);
         Ok(page)
     }
 
-    /// Adds a file that the page reaches in a way that cannot be followed, such as through a bundler's alias.
+    /// An app with one entry may reach a script by a pattern, or by an alias that only its bundler knows.
+    fn include_strays(&mut self, files: &dyn Files) {
+        let is_entry = self.sources.first().is_some_and(|source| source.path.name() == "index.html");
+        let app = self.app.as_ref().filter(|app| is_entry && app.framework == Framework::ClientRouted);
+        let folder = app.and_then(|app| app.path("src"));
+        // A built page has scripts of its own.
+        let Some(folder) = folder.filter(|it| self.linked.iter().any(|path| path.is_inside(it))) else {
+            return;
+        };
+        let is_shown = |path: &ProjectPath| {
+            path.is_inside(&folder)
+                && Language::of(path) != Some(Language::Html)
+                && ![".test.", ".spec.", ".stories."].iter().any(|sign| path.name().contains(sign))
+        };
+        files.code_with(FUNCTION).into_iter().filter(is_shown).for_each(|path| self.include(files, &path));
+    }
+
+    /// Adds a file that the page reaches in a way that cannot be followed, such as by a pattern.
     pub fn include(&mut self, files: &dyn Files, path: &ProjectPath) {
         if self.seen.insert(path.clone())
             && let Some(source) = open(files, path)
         {
-            self.follow(files, source);
+            self.follow(files, source, Vec::new());
         }
     }
 
     /// Walks depth first with a list of its own, since a chain of imports may be of any length.
-    fn follow(&mut self, files: &dyn Files, source: Arc<Source>) {
-        let mut pending = self.enter(source, &[]);
+    fn follow(&mut self, files: &dyn Files, source: Arc<Source>, wrappers: Vec<String>) {
+        let mut resolver = Resolver::new(files, self.app.clone());
+        let mut pending = self.enter(source.clone(), &[]);
+        pending.extend(
+            wrappers.into_iter().rev().map(|it| Step::Load(source.clone(), Link::new(it, Role::Implied))),
+        );
         while let Some(step) = pending.pop() {
             match step {
                 Step::Apply(block) => self.blocks.push(block),
                 Step::Load(from, link) => {
-                    let Some(path) = links::target(files, &from, &link) else { continue };
+                    let Some(path) = resolver.target(&from, &link) else { continue };
                     if !self.seen.insert(path.clone()) {
                         continue;
                     }
@@ -107,6 +140,8 @@ impl Page {
                 }
             }
         }
+        let implied = self.app.iter().flat_map(|app| app.auto_imports(&source));
+        steps.extend(implied.map(|name| load(Link::new(name, Role::Implied), conditions)));
         steps.reverse();
         self.sources.push(source);
         steps

@@ -1,6 +1,9 @@
 //! Finds calls, imports and syntax errors in JavaScript, TypeScript and JSX.
 
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
@@ -12,7 +15,8 @@ use oxc_parser::{Parser, ParserReturn};
 use oxc_span::{GetSpan, SourceType, Span};
 use serde_json::Value;
 
-use super::source::{Block, Language, Link, Role};
+use super::source::{Block, Language, Link, Role, Source};
+use crate::model::ProjectPath;
 
 /// The parser recurses without a limit, and any word or sign may open a level. So it runs on a stack with room
 /// for that, which costs nothing until it is used, and a script with more than this many is not parsed.
@@ -23,6 +27,7 @@ const STACK_PER_TOKEN: usize = 8 * 1024;
 pub const MOST_OPEN_BRACKETS: usize = 1_000;
 /// Literals are copied out to this depth. Deeper ones count as computed.
 pub const DEEPEST_LITERAL: usize = 4;
+const MOST_REMEMBERED: usize = 20_000;
 
 /// What a script does with one global function.
 #[derive(Default)]
@@ -94,15 +99,43 @@ pub fn syntax_error(block: &Block) -> Option<Unreadable> {
     parse(block, |parsed| first_error(block, parsed)).unwrap_or_else(Some)
 }
 
+/// The value of a text that is one literal, such as JSON with comments.
+pub(super) fn literal(text: &str) -> Option<Value> {
+    let source = Source::new(&ProjectPath::new("literal.js").ok()?, format!("({text}\n)").as_bytes());
+    let read = |parsed: &ParserReturn| match parsed.program.body.first()? {
+        Statement::ExpressionStatement(whole) => Node::of(&whole.expression, 0).to_json(),
+        _ => None,
+    };
+    parse_leniently(&source.blocks().next()?, read).ok()?
+}
+
+/// A large app is read again whenever a knob is turned, so each text is parsed only once.
 pub(super) fn imports(block: &Block) -> Vec<Link> {
+    static KNOWN: Mutex<BTreeMap<u64, Vec<Link>>> = Mutex::new(BTreeMap::new());
     if !block.mentions("import") && !block.mentions("export") {
         return Vec::new();
     }
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((block.text(), block.language));
+    if let Some(links) = known().get(&key) {
+        return links.clone();
+    }
+    let (links, mut known) = (parse_imports(block), known());
+    if known.len() == MOST_REMEMBERED {
+        known.clear();
+    }
+    known.insert(key, links.clone());
+    links
+}
+
+fn parse_imports(block: &Block) -> Vec<Link> {
     let found = parse(block, |parsed| {
         let requests = parsed.module_record.requested_modules.iter();
         let mut imports = Imports(Vec::new());
         for (name, places) in requests {
-            imports.0.extend(places.first().map(|place| (place.span.start, name.to_string())));
+            imports.0.extend(
+                places.iter().find(|place| !place.is_type).map(|place| (place.span.start, name.to_string())),
+            );
         }
         imports.visit_program(&parsed.program);
         imports.0.sort();

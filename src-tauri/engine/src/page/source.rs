@@ -22,7 +22,7 @@ pub struct Source {
     base: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Language {
     Html,
     /// HTML-like source that a build turns into a page.
@@ -71,6 +71,8 @@ pub(super) enum Role {
     Code,
     /// What an `import` names, which a bundler lets go without its extension.
     Module,
+    /// A module that a framework loads unasked, if it is there.
+    Implied,
     /// Anything that holds no code of this page's, such as an image or a frame.
     Asset,
 }
@@ -79,7 +81,9 @@ impl Source {
     pub fn new(path: &ProjectPath, bytes: &[u8]) -> Arc<Self> {
         let text = String::from_utf8_lossy(bytes);
         let markup = match Language::of(path) {
-            Some(language @ (Language::Html | Language::Component)) => html::read(&text, language),
+            Some(language @ (Language::Html | Language::Component)) => {
+                html::read(&text, language, path.extension() == "astro")
+            }
             Some(language) => {
                 let start = text.len() - text.trim_start_matches('\u{feff}').len();
                 let code =
@@ -122,6 +126,10 @@ impl Source {
 impl Language {
     pub fn of(path: &ProjectPath) -> Option<Self> {
         Self::named(&path.extension())
+    }
+
+    pub fn may_have_types(self) -> bool {
+        matches!(self, Self::Component | Self::JavaScript | Self::TypeScript | Self::Tsx)
     }
 
     /// By a file's extension or an element's `lang`.

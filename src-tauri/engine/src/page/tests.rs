@@ -120,3 +120,94 @@ fn a_script_that_cannot_hold_a_call_is_not_parsed() {
     let source = Source::new(&path("vendor.js"), b"exports.important = my_dc_set_props(((");
     assert!(script::uses(&source.blocks().next().unwrap(), "dc_set_props").is_ok());
 }
+
+fn package(name: &str) -> String {
+    format!(r#"{{"devDependencies": {{"{name}": "1"}}}}"#)
+}
+
+/// The first file is the page, and it loads the rest in their order. It loads none of `others`.
+#[track_caller]
+fn check_app(files: &[(&str, &str)], others: &[(&str, &str)]) {
+    check_loads(&[files, others].concat(), &Vec::from_iter(files[1..].iter().map(|file| file.0)));
+}
+
+#[test]
+fn an_app_in_a_folder_is_followed_through_aliases_and_dynamic_imports() {
+    let config =
+        "{ // A comment\n \"compilerOptions\": { \"paths\": { \"#ui/*\": [\"./src/parts/*\"], }, }, }";
+    check_app(
+        &[
+            (
+                "web/index.html",
+                r#"<link rel="stylesheet" href="/a.css"><script type="module" src="/src/main.tsx">"#,
+            ),
+            ("web/public/a.css", ""),
+            (
+                "web/src/main.tsx",
+                "import 'react'; import type { T } from './types'; import '#ui/Card'; import('@/Late')",
+            ),
+            ("web/src/parts/Card/index.tsx", "import styles from './card.module.css?inline'"),
+            (
+                "web/src/parts/Card/card.module.css",
+                "@import 'tailwindcss'; @import 'kit/a.css'; @import '@/b.css';",
+            ),
+            ("web/src/b.css", ""),
+            ("web/src/Late.vue", ""),
+        ],
+        &[
+            ("web/package.json", &package("vite")),
+            ("web/tsconfig.json", r#"{"references": [{"path": "./tsconfig.app.json"}]}"#),
+            ("web/tsconfig.app.json", config),
+            ("web/src/types.ts", ""),
+        ],
+    );
+}
+
+#[test]
+fn what_a_framework_loads_unasked_is_part_of_the_page() {
+    check_app(
+        &[
+            ("app/(site)/[id]/page.tsx", ""),
+            ("app/layout.tsx", "import './globals.css'"),
+            ("app/globals.css", ""),
+            ("app/(site)/layout.js", ""),
+        ],
+        &[("package.json", &package("next")), ("app/other/layout.tsx", "")],
+    );
+    check_app(&[("pages/a/b.tsx", ""), ("pages/_app.tsx", "")], &[("package.json", &package("next"))]);
+    check_app(
+        &[
+            ("src/routes/a/+page.svelte", ""),
+            ("src/app.html", ""),
+            ("src/routes/+layout.svelte", "<script>import '$lib/knobs'</script>"),
+            ("src/lib/knobs.ts", ""),
+        ],
+        &[("package.json", &package("@sveltejs/kit"))],
+    );
+    check_app(
+        &[
+            ("src/pages/a.md", "---\r\nlayout: ../Post.astro\r\n---"),
+            (
+                "src/Post.astro",
+                "---\r\nimport './a.css';\r\nlet a: Array<style>;\r\n---\r\n<script>import './b'; let b: 1</script>",
+            ),
+            ("src/a.css", ""),
+            ("src/b.ts", ""),
+        ],
+        &[("package.json", &package("astro"))],
+    );
+    check_app(
+        &[
+            ("app/pages/index.vue", "<template><SiteHeader /></template>"),
+            ("app/assets/main.css", ""),
+            ("app/app.vue", ""),
+            ("app/layouts/default.vue", ""),
+            ("app/components/site/Header.vue", ""),
+        ],
+        &[("package.json", &package("nuxt")), ("nuxt.config.ts", "({ css: ['~/assets/main.css'] })")],
+    );
+    check_app(
+        &[("public/index.html", ""), ("src/index.js", "")],
+        &[("package.json", &package("react-scripts"))],
+    );
+}

@@ -11,9 +11,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use limits::check_result_size;
-pub use scope::{PACKAGES, STAGING_PREFIX, Scope, is_version_control};
+use rayon::prelude::*;
+pub use scope::{STAGING_PREFIX, Scope, is_version_control};
 pub use walk::{Found, Scan};
 
+pub use crate::model::PACKAGES;
 use crate::model::{Error, ErrorCode, Files, Hash, IoContext, ProjectPath, Result, Shape, Version};
 use crate::{os, page};
 
@@ -139,6 +141,19 @@ impl Files for Project {
     fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>> {
         let Some(real) = self.resolve(path) else { return Ok(None) };
         os::if_there(std::fs::read(real.under(&self.root))).or_cannot("read", path)
+    }
+
+    fn real_path(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        self.resolve(path)
+    }
+
+    fn code_with(&self, word: &str) -> Vec<ProjectPath> {
+        let has_word = |path: &ProjectPath| {
+            page::Language::of(path).is_some()
+                && matches!(self.read(path), Ok(Some(bytes)) if String::from_utf8_lossy(&bytes).contains(word))
+        };
+        let files = self.scan(None).map(|(_, scan)| scan.files).unwrap_or_default();
+        files.into_par_iter().map(|file| file.path).filter(has_word).collect()
     }
 }
 

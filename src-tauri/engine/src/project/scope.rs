@@ -7,9 +7,8 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::walk::{self, Scan};
-use crate::model::{ProjectPath, Result};
+use crate::model::{PACKAGES, ProjectPath, Result};
 
-pub const PACKAGES: &str = "node_modules";
 /// Begins the name of the folder in which a write stages its files.
 pub const STAGING_PREFIX: &str = ".fettle-staging-";
 

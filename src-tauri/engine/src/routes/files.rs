@@ -11,11 +11,13 @@ pub fn list(project: &Project) -> Result<Vec<Route>> {
     let mut pages = project.pages()?;
     let front = project::default_page(&pages);
     pages.sort_by_key(|page| Some(page) != front.as_ref());
-    let route = |page: ProjectPath| Route {
-        address: format!("/{}", utf8_percent_encode(page.as_str(), RESERVED)),
-        page: Some(page),
-    };
+    let route =
+        |page: ProjectPath| Route { address: format!("/{}", encode(page.as_str())), page: Some(page) };
     Ok(pages.into_iter().map(route).collect())
+}
+
+pub fn encode(path: &str) -> String {
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 /// A folder means its `index.html`.

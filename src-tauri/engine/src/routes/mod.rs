@@ -1,15 +1,37 @@
 //! From an address in the preview to its source, and back.
 
+mod app;
 mod files;
+mod routers;
+#[cfg(test)]
+mod tests;
 
-use crate::model::{ProjectPath, Result, Route, Setup};
+use crate::model::{ProjectPath, Result, Route, Setup, Way};
+use crate::page::App;
 use crate::project::Project;
 
 /// The front page comes first.
-pub fn list(project: &Project, _setup: &Setup) -> Result<Vec<Route>> {
-    files::list(project)
+pub fn list(project: &Project, setup: &Setup) -> Result<Vec<Route>> {
+    match &setup.way {
+        Way::Serve { .. } | Way::Attach { .. } => app::list(project, setup),
+        _ => files::list(project),
+    }
 }
 
-pub fn page_at(project: &Project, _setup: &Setup, address: &str) -> Option<ProjectPath> {
-    files::page_at(project, address.split(['?', '#']).next()?)
+pub fn page_at(project: &Project, setup: &Setup, address: &str) -> Option<ProjectPath> {
+    let url_path = address.split(['?', '#']).next()?;
+    match &setup.way {
+        Way::Serve { .. } | Way::Attach { .. } => app::page_at(project, setup, url_path),
+        _ => files::page_at(project, url_path),
+    }
+}
+
+/// The source of an app's front route, whether or not its server has ever been started.
+pub fn front_page(project: &Project, setup: &Setup) -> Option<ProjectPath> {
+    let is_app = match setup.way {
+        Way::Files => App::at(project, setup.app.clone()).is_some(),
+        Way::Serve { .. } | Way::Attach { .. } => true,
+        Way::Build { .. } => false,
+    };
+    is_app.then(|| app::page_at(project, setup, "/"))?
 }

@@ -4,6 +4,7 @@ mod diff;
 mod manifest;
 mod packages;
 mod sync;
+mod trial;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};

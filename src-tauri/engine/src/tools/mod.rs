@@ -4,10 +4,12 @@ mod announcement;
 mod manager;
 mod offers;
 mod task;
+mod typecheck;
 mod workspace;
 
 pub use announcement::Announcement;
 pub use manager::Manager;
 pub use offers::offers;
 pub use task::Task;
+pub use typecheck::{TypeCheck, TypeError};
 pub use workspace::{missing_packages, workspace_of};

@@ -4,6 +4,7 @@ mod pipeline;
 mod recovery;
 #[cfg(test)]
 mod tests;
+mod types;
 
 use std::collections::HashMap;
 use std::time::Duration;

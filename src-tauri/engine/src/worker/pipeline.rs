@@ -51,7 +51,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     };
     drive(store, id, &launch, turn, settings.timeout(run.kind), &stop).await?;
 
-    conclude(store, &project, &run, shadow, &settings).await
+    conclude(store, &project, &run, shadow, &settings, &stop).await
 }
 
 /// Everything after the runner: diff, validate, keep the result, land.
@@ -61,6 +61,7 @@ pub(super) async fn conclude(
     run: &RunRecord,
     shadow: Shadow,
     settings: &Settings,
+    stop: &CancellationToken,
 ) -> Result<()> {
     let id = &run.id;
     runs::advance(store, id, Next::stage(Status::Validating, "Checking the result")).await?;
@@ -73,6 +74,13 @@ pub(super) async fn conclude(
     // A result that failed is kept too: its diff can be read, and a person may insist on it.
     store::runs::set_result(store, id, &changes, &added_knobs).await?;
     runs::note(store, id, None, notes).await?;
+    let verdict = match verdict {
+        Ok(_) => {
+            let typed = super::types::check(store, project, run, &changes);
+            stop.run_until_cancelled(typed).await.ok_or_else(super::interrupted)?
+        }
+        Err(error) => Err(error),
+    };
     if let Err(mut error) = verdict {
         // Insisting on a failed result passes no review, so what a review would say is said here.
         error.message = [vec![error.message], landing::review::reasons(project, &changes)].concat().join(" ");

@@ -32,14 +32,10 @@ const FEW_ELEMENTS: usize = 25;
 
 pub fn ideas(site: Site) -> Result<Outcome> {
     let page = Page::read(site.files, site.page)?;
-    let source = page.sources.first().filter(|source| Language::of(&source.path) == Some(Language::Html));
-    let source = source.ok_or_else(|| {
-        Error::new(
-            ErrorCode::BadInput,
-            format!("Instant ideas needs an HTML page, and {} is not one.", site.page),
-        )
-        .with_fix("Choose the page that loads it.")
-    })?;
+    // An app's shell, such as SvelteKit's, serves as well as a page.
+    let mut shells = page.sources.iter().take(if page.app.is_some() { usize::MAX } else { 1 });
+    let source = shells.find(|source| Language::of(&source.path) == Some(Language::Html));
+    let source = source.ok_or_else(|| no_html(site, &page))?;
     let (outline, reading) = (Outline::read(&source.text), knobs::read(&page, None));
     let survey = Survey::new(site, &page, &outline, &reading);
 
@@ -176,6 +172,17 @@ fn report<'a>(ideas: impl Iterator<Item = &'a Idea<'a>>) -> String {
         });
     }
     lines.join("\n")
+}
+
+fn no_html(site: Site, page: &Page) -> Error {
+    let (reason, fix) = match page.app.as_ref().and_then(|app| app.framework.name()) {
+        Some(name) => (
+            format!("an app made with {name} has none"),
+            "Turn the app's design tokens, which are knobs already, or ask an agent for Ideas.",
+        ),
+        None => (format!("{} is not one", site.page), "Choose the page that loads it."),
+    };
+    Error::new(ErrorCode::BadInput, format!("Instant ideas needs an HTML page, and {reason}.")).with_fix(fix)
 }
 
 fn nothing_found(site: Site, reading: &Reading) -> Error {

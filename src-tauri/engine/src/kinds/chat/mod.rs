@@ -5,7 +5,7 @@ mod tests;
 
 use super::faults::{State, fallbacks, missing_files, new_faults, rejection};
 use super::sections::{files_section, guidance_section, knobs_section};
-use super::{Accepted, Candidate};
+use super::{Accepted, Candidate, app};
 use crate::knobs;
 use crate::model::{Files, ProjectPath, Prompt, Result, RunSpec, one_line};
 use crate::page::{self, Language, Page};
@@ -17,13 +17,14 @@ pub fn title(spec: &RunSpec) -> String {
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Prompt {
     let page = spec.page.as_ref().and_then(|path| Page::read(files, path).ok());
     let mut sections = Vec::from_iter(guidance_section(spec));
+    sections.extend(app::route_section(spec, page.as_ref()));
     sections.extend(
         page.iter().flat_map(|page| [files_section(page, files), knobs_section(&knobs::read(page, None))]),
     );
     let message = spec.request.as_deref().unwrap_or("(The designer sent only a picture.)");
     sections.push(format!("## The designer's message\n\n{message}"));
     let system = [include_str!("rules.md"), include_str!("../knobs.md")].join("\n");
-    Prompt { system, user: sections.join("\n\n") + "\n" }
+    Prompt { system: system + &app::wiring(page.as_ref()), user: sections.join("\n\n") + "\n" }
 }
 
 /// A person asked for the change in their own words, so only what breaks the page counts against it. A knob that

@@ -1,6 +1,7 @@
 //! What the runner is told: the standing rules, the task, and enough about the page to start at once.
 
 use super::{names_a_token, page_path, request};
+use crate::kinds::app;
 use crate::kinds::sections::{fenced, files_section, guidance_section, knobs_section};
 use crate::knobs;
 use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
@@ -14,7 +15,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
             .with_fix(fix)
             .with_paths(vec![path.clone()]))
     };
-    if Language::of(path).is_none() {
+    if Language::of(path).is_none() && page.app.is_none() {
         return refuse("cannot hold knobs", "Choose an HTML page, a component, a script or a stylesheet.");
     }
     if page.sources.first().is_some_and(|source| !source.is_utf8) {
@@ -29,7 +30,8 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
         sections.push(include_str!("token.md").trim_end().to_owned());
     }
     sections.extend(guidance_section(spec));
+    sections.extend(app::route_section(spec, Some(&page)));
     sections.extend([files_section(&page, files), knobs_section(&knobs::read(&page, None))]);
     let system = [include_str!("role.md"), include_str!("../knobs.md"), include_str!("rules.md")].join("\n");
-    Ok(Prompt { system, user: sections.join("\n\n") + "\n" })
+    Ok(Prompt { system: system + &app::wiring(Some(&page)), user: sections.join("\n\n") + "\n" })
 }

@@ -220,3 +220,17 @@ fn a_title_is_one_line() {
     assert_eq!(kinds::title(&spec(Some(" warmer,\r\n\tplease\u{1b} "))), "warmer, please");
     assert_eq!(kinds::title(&spec(Some(&"é".repeat(200)))), "é".repeat(100) + "…");
 }
+
+#[test]
+fn an_apps_prompts_give_the_route_and_its_frameworks_wiring() {
+    let address = Some("/plans?team=1".to_owned());
+    let app = site(&[("package.json", r#"{"dependencies": {"next": "15"}}"#), ("app/plans/page.tsx", "")]);
+    let tweak = RunSpec { address: address.clone(), ..RunSpec::tweak(path("app/plans/page.tsx"), None) };
+    let chat = RunSpec { kind: crate::model::Kind::Chat, ..tweak.clone() };
+    for spec in [tweak, chat] {
+        let prompt = kinds::prompt(&spec, &app).unwrap();
+        assert!(prompt.user.contains("/plans?team=1") && prompt.system.contains("\"use client\""));
+    }
+    let plain = kinds::prompt(&RunSpec { address, ..spec(IDEAS) }, &with_air()).unwrap();
+    assert!(!plain.user.contains("## The route") && !plain.system.contains("bundler"));
+}

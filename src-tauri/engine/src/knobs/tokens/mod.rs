@@ -130,16 +130,11 @@ fn knob(
         Meaning::of(&entry.property, &text, &reads, is_in_theme)?;
     let mut seen = HashSet::new();
     aliases.retain(|alias| seen.insert(alias.clone()));
-    let is_tailwinds = declaration.conditions.iter().any(|condition| condition.starts_with("@theme"));
-    let is_themed_alias = |(_, it): Declared| aliases.contains(&it.property) && it.selectors.is_empty();
     let token = Token {
         scope: entry.scope.label.clone(),
         text,
         channels_of,
-        // Tailwind reads its theme through class names.
-        is_used: is_tailwinds
-            || cascade.is_used(&entry.property)
-            || (!aliases.is_empty() && cascade.declarations().any(is_themed_alias)),
+        is_used: cascade.is_used(&entry.property),
         is_generated: false,
         shorthands: shorthands(&entry.property, &reads),
         aliases,

@@ -81,7 +81,9 @@ impl Rig {
 
     async fn finish(&self, Working { run, shadow, .. }: Working) -> RunRecord {
         let settings = self.engine.settings().unwrap();
-        if let Err(error) = pipeline::conclude(&self.store, &self.project, &run, shadow, &settings).await {
+        if let Err(error) =
+            pipeline::conclude(&self.store, &self.project, &run, shadow, &settings, &Default::default()).await
+        {
             runs::advance(&self.store, &run.id, Next::Failed(error)).await.unwrap();
         }
         self.engine.run(run.id.as_str()).await.unwrap()
