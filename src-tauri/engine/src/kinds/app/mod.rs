@@ -2,11 +2,11 @@
 
 use super::sections::fenced;
 use crate::model::{RunSpec, one_line};
-use crate::page::{Framework, Page};
+use crate::page::{Framework, Language, Page};
 
 /// How to wire knobs in the page's app, to follow the general rules. Empty for a static page.
 pub fn wiring(page: Option<&Page>) -> String {
-    let Some(app) = page.and_then(|page| page.app.as_ref()) else { return String::new() };
+    let Some(app) = page.filter(|page| is_bundled(page)).and_then(|page| page.app.as_ref()) else { return String::new() };
     let entry = match app.framework {
         Framework::Next => include_str!("next.md"),
         Framework::Astro => include_str!("astro.md"),
@@ -15,6 +15,12 @@ pub fn wiring(page: Option<&Page>) -> String {
         Framework::ClientRouted => include_str!("client_routed.md"),
     };
     format!("\n{}\n{entry}", include_str!("wiring.md"))
+}
+
+/// An HTML file that a framework serves as it is, from `public/` say, is a static page.
+fn is_bundled(page: &Page) -> bool {
+    page.app.as_ref().is_some_and(|app| app.framework == Framework::ClientRouted)
+        || page.sources.first().is_some_and(|source| Language::of(&source.path) != Some(Language::Html))
 }
 
 /// A static page's address says no more than its file does.
