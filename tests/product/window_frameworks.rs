@@ -138,10 +138,10 @@ fn only_a_new_type_error_fails_a_job_and_only_with_consent() {
 
 #[test]
 fn an_address_with_no_source_leads_to_chat() {
-    let bed = Bed::without_runner();
+    let bed = Bed::new(Runner::Claude);
     let window = Window::open(&bed);
     window.click("button", "Tweaks");
-    window.see_control("button", "Instant ideas");
+    window.see_control("button", "Ideas");
     window.in_preview("setTimeout(() => location.assign('/elsewhere/'))");
     window.see("This page has no source here");
     window.screenshot("no-source");

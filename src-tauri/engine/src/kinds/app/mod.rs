@@ -6,7 +6,9 @@ use crate::page::{Framework, Language, Page};
 
 /// How to wire knobs in the page's app, to follow the general rules. Empty for a static page.
 pub fn wiring(page: Option<&Page>) -> String {
-    let Some(app) = page.filter(|page| is_bundled(page)).and_then(|page| page.app.as_ref()) else { return String::new() };
+    let Some(app) = page.filter(|page| is_bundled(page)).and_then(|page| page.app.as_ref()) else {
+        return String::new();
+    };
     let entry = match app.framework {
         Framework::Next => include_str!("next.md"),
         Framework::Astro => include_str!("astro.md"),
