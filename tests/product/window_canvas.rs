@@ -216,3 +216,36 @@ fn errors_are_counted_once_each_quoted_for_the_chat_and_cleared_when_mended() {
     bed.write("index.html", page::HTML);
     window.see_value("!document.querySelector('.errors-count')", true);
 }
+
+#[test]
+fn under_vite_a_hot_update_clears_the_errors_and_a_full_reload_keeps_the_place() {
+    let bed = Bed::without_runner();
+    let vite = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/vite/bin/vite.js");
+    bed.write(bed.home.join(".npmrc"), "offline=true\nupdate-notifier=false\n");
+    bed.write(
+        "package.json",
+        serde_json::json!({ "scripts": { "dev": format!("node '{vite}'") } }).to_string(),
+    );
+    bed.write(".env", "SECRET=made-up");
+    bed.write("index.html", page_with("<script type='module' src='/main.js'></script>"));
+    let module =
+        |code: &str| format!("import.meta.hot.accept(); document.body.style.height = '4000px'; {code}");
+    bed.write("main.js", module("console.error('No oven')"));
+    let window = Window::open(&bed);
+    window.click("button", "Run npm run dev");
+    window.see_control("button", "1 error");
+    let secret = "fetch('/.env').then((reply) => reply.text()).then((text) => text.includes('SECRET'))";
+    assert_eq!(window.in_preview(secret), false);
+    window.in_preview("(history.pushState(null, '', '/shop#rye'), scrollTo(0, 700), window.isOld = true)");
+    see_page(&window, "/shop#rye");
+
+    bed.write("main.js", module(""));
+    window.see_value("!document.querySelector('.errors-count')", true);
+    assert_eq!(window.in_preview("window.isOld"), true);
+
+    // Vite restarts for this, and then reloads the page by itself.
+    bed.write(".env", "SECRET=another");
+    window.see_in_preview("'isOld' in window", false);
+    window.see_in_preview("scrollY", 700);
+    see_page(&window, "/shop#rye");
+}

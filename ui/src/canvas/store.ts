@@ -222,8 +222,12 @@ function arrive(address: string, move: Move, listener: PreviewListener) {
 }
 
 function moveWithin(address: string, move: Move, listener: PreviewListener) {
-  // The document that is on its way out has no say any more.
-  if (transit !== "none") return;
+  // A load of an address with an anchor may only scroll the old document, which otherwise has no say any more.
+  if (transit !== "none") {
+    const isInsteadOfLoad = move === "traverse" && address === usePreview.getState().address;
+    if (isInsteadOfLoad) sendToPage({ type: "reload", unlessTyping: false });
+    return;
+  }
   record(address, move);
   findSource(address, listener, false);
 }

@@ -3,7 +3,7 @@
 
 import { backend } from "../backend/commands";
 import type { Foreign, Knob, KnobValue } from "../backend/types";
-import { reloadPage, sendToPage } from "../canvas/store";
+import { reloadPage, sendToPage, usePreview } from "../canvas/store";
 import { showError } from "../toast/store";
 import { parseColor } from "./controls/colors";
 import { shownValue, turn, useTweaks } from "./store";
@@ -110,7 +110,7 @@ async function serve() {
     );
     served = wanted;
   }
-  if (isReloadDue) reloadPage();
+  if (isReloadDue && !usePreview.getState().isStuck) reloadPage();
   isReloadDue = false;
 }
 
