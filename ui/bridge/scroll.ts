@@ -9,10 +9,17 @@ export function scrollKeeper() {
   const panes = new Set<Element>();
   /** The offsets that the page is still too short for. A second reload aims for them too. */
   let unreached: ScrollOffset[] | undefined;
-  addEventListener("scroll", ({ target }) => target instanceof Element && panes.add(target), true);
+  let hasScrolled = false;
+  const note = ({ target }: Event) => {
+    hasScrolled = true;
+    if (target instanceof Element) panes.add(target);
+  };
+  addEventListener("scroll", note, true);
 
+  /** Empty for a page that has never moved, which may have yet to hear where it is meant to be. */
   function read(): ScrollOffset[] {
     if (unreached) return unreached;
+    if (!hasScrolled && window.scrollX === 0 && window.scrollY === 0) return [];
     const scrolled = Array.from(panes).filter((pane) => pane.isConnected);
     return [
       { selector: "", left: window.scrollX, top: window.scrollY },

@@ -9,13 +9,18 @@ export function openLine(
   onMessage: (message: FromPage) => void,
 ): Line {
   let port: MessagePort | undefined;
+  const ports: MessagePort[] = [];
 
   function answer(event: MessageEvent) {
     if (event.source !== frame.contentWindow || event.origin !== origin || event.data !== GREETING) return;
     const channel = new MessageChannel();
-    port?.close();
     port = channel.port1;
-    port.onmessage = ({ data }) => isFromPage(data) && onMessage(data);
+    ports.push(port);
+    port.onmessage = ({ data }) => {
+      // A greeting can overtake the last words of the document before, so that one is heard until this one speaks.
+      for (const older of ports.splice(0, ports.indexOf(channel.port1))) older.close();
+      if (isFromPage(data)) onMessage(data);
+    };
     frame.contentWindow?.postMessage(GREETING, origin, [channel.port2]);
   }
 
@@ -24,7 +29,7 @@ export function openLine(
     send: (message) => port?.postMessage(message),
     close() {
       window.removeEventListener("message", answer);
-      port?.close();
+      for (const open of ports) open.close();
     },
   };
 }

@@ -175,7 +175,7 @@ function receive(message: FromPage, listener: PreviewListener) {
     case "moved":
       return moveWithin(message.address, message.move, listener);
     case "leaving":
-      departures.set(message.address, message.offsets);
+      if (message.offsets.length > 0) departures.set(message.address, message.offsets);
       // A page that sends the person on by itself would do so again each time that they went back to it.
       if (!message.wasUsed) expected ??= "replace";
       return;
@@ -212,7 +212,13 @@ function receive(message: FromPage, listener: PreviewListener) {
 function arrive(address: string, move: Move, listener: PreviewListener) {
   clearTimeout(silence);
   const offsets = departures.get(address);
-  if (offsets && (expected === "reload" || move !== "push")) sendToPage({ type: "scroll", offsets });
+  const { stops, place } = usePreview.getState().trail;
+  // Where one load overtakes another, the second is an ordinary visit to the address that is already shown.
+  const isRepeat =
+    expected === "replace" && stops[place]?.address === address && stops[place].document !== null;
+  if (offsets && (expected === "reload" || move !== "push" || isRepeat))
+    sendToPage({ type: "scroll", offsets });
+  else departures.delete(address);
   if (transit === "outdated") return sendToPage({ type: "reload", unlessTyping: false });
   transit = "none";
   documentId = crypto.randomUUID();
