@@ -1,5 +1,6 @@
 //! Every whole-product test is a module of this one binary, which keeps linking short.
 
+mod built_sites;
 mod command_line;
 mod other_tools;
 mod runners;

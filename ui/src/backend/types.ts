@@ -286,7 +286,7 @@ export type OpenProject = { root: string, name: string,
 /**
  * Such as `http://localhost:4817`. A route's address follows it.
  */
-origin: string, setup: Setup, serving: Serving, routes: Array<Route>, 
+origin: string, setup: Setup, serving: Serving, rebuild: Rebuild | null, routes: Array<Route>, 
 /**
  * Where the preview is, or is to start; `None` where the project has no page.
  */
@@ -322,6 +322,11 @@ activity: string | null, usage: Usage, };
  * the path checks for that.
  */
 export type ProjectPath = string;
+
+/**
+ * Why a built page may be behind its sources.
+ */
+export type Rebuild = { "type": "running" } | { "type": "failed", error: ApiError, };
 
 export type RecentProject = { root: string, name: string, opened_at: number, 
 /**
@@ -568,4 +573,4 @@ context_tokens: number | null, context_window: number | null, cost_usd: number |
 /**
  * Choosing a way with a script is the consent to run the project's code.
  */
-export type Way = { "type": "files" } | { "type": "serve", script: string, } | { "type": "build", script: string, output: ProjectPath, } | { "type": "attach", url: string, };
+export type Way = { "type": "files" } | { "type": "serve", script: string, } | { "type": "build", script: string, output: ProjectPath | null, } | { "type": "attach", url: string, };

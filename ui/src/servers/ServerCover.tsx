@@ -2,7 +2,6 @@ import { CircleAlert, MessageCircle, Package, Play, RotateCw, Unplug } from "luc
 import type { ReactNode } from "react";
 import { backend } from "../backend/commands";
 import type { ApiError, OpenProject } from "../backend/types";
-import { askInChat } from "../chat/draft";
 import { Button } from "../design/Button";
 import { Log } from "../design/Log";
 import { Problem } from "../design/Problem";
@@ -10,10 +9,9 @@ import { Spinner } from "../design/Spinner";
 import { useInstallation } from "../packages/store";
 import { showError } from "../toast/store";
 import { SetupForm } from "./SetupForm";
-import { changeSetup, restartServer, useServerLog } from "./store";
+import { askToFix, changeSetup, restartServer, useServerLog } from "./store";
 import "./ServerCover.css";
 
-const LINES_SENT = 40;
 const PACKAGES_NAMED = 3;
 
 /** Stands in the page's place until there is one to show. */
@@ -95,11 +93,6 @@ function NeedsPackages({ command, missing }: { command: string; missing: string[
 
 function Failed({ name, error }: { name: string; error: ApiError }) {
   const log = useServerLog();
-  function sendToChat() {
-    const end = log.split("\n").slice(-LINES_SENT).join("\n");
-    const quoted = end && `\n\nIts log ends:\n\n\`\`\`\n${end}\n\`\`\``;
-    askInChat(`${error.message} Find the cause and fix it.${quoted}`);
-  }
   return (
     <Card
       icon={<CircleAlert data-tone="danger" />}
@@ -108,7 +101,7 @@ function Failed({ name, error }: { name: string; error: ApiError }) {
     >
       <Log text={log} />
       <Actions>
-        <Button look="outlined" onClick={sendToChat}>
+        <Button look="outlined" onClick={() => askToFix(error, log)}>
           <MessageCircle />
           Send to chat
         </Button>

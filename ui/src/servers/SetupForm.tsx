@@ -65,7 +65,7 @@ function Choices({ project, offers, onChosen }: SetupFormProps & { offers: Offer
           >
             <code className="setup-script">{runs}</code>
             {setup.way.type === "build" && (
-              <span>Shows {setup.way.output}, and rebuilds it after each change</span>
+              <span>Shows {setup.way.output ?? "the site"}, and rebuilds it after each change</span>
             )}
           </Choice>
         ))}

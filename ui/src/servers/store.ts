@@ -1,9 +1,12 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { backend } from "../backend/commands";
+import type { ApiError } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
+import { askInChat } from "../chat/draft";
 import { showError } from "../toast/store";
 
+const LINES_SENT = 40;
 const LOG_INTERVAL_MS = 400;
 
 export const useServerDialog = create<{ shown: "setup" | "log" | null }>(() => ({ shown: null }));
@@ -21,4 +24,10 @@ export function useServerLog(): string {
     return () => clearInterval(timer);
   }, [refresh]);
   return value;
+}
+
+export function askToFix(error: ApiError, log: string) {
+  const end = log.split("\n").slice(-LINES_SENT).join("\n");
+  const quoted = end && `\n\nIts log ends:\n\n\`\`\`\n${end}\n\`\`\``;
+  askInChat(`${error.message} Find the cause and fix it.${quoted}`);
 }

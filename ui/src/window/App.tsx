@@ -9,6 +9,7 @@ import { useRuns } from "../jobs/runs";
 import { InstallPill } from "../packages/InstallPill";
 import { StartScreen } from "../projects/StartScreen";
 import { useProject } from "../projects/store";
+import { BuildPill } from "../servers/BuildPill";
 import { ServerCover } from "../servers/ServerCover";
 import { ServerDialogs } from "../servers/ServerMenu";
 import { FirstRunner } from "../settings/FirstRunner";
@@ -58,6 +59,7 @@ function Workspace({ project }: { project: OpenProject }) {
           <ComparePill />
           <Toast />
           <ReloadOffer />
+          <BuildPill />
           <InstallPill />
           {hasNoJobs && project.serving.type === "ready" && <FirstRunner />}
           <JobPills isShown={isShown} onView={showRun} />

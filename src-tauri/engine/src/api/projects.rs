@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Engine, Project};
 use crate::history::Writer;
-use crate::model::{Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
+use crate::model::{Built, Error, ErrorCode, IoContext, ProjectPath, RecentProject, Result, name_paths};
 use crate::store::{journals, projects};
+use crate::tools::build;
 use crate::{os, project, routes, tools};
 
 impl Engine {
@@ -25,6 +26,12 @@ impl Engine {
 
     /// The page that was asked for, relative to the project or absolute, or else the project's default.
     pub async fn page(&self, project: &Project, asked: Option<&Path>) -> Result<ProjectPath> {
+        // A built site's front page has its knobs in the sources, so it need not be built yet.
+        if asked.is_none()
+            && let Some(Built { output: Some(output), .. }) = build::of(&self.store, project).await?
+        {
+            return Ok(output.with_inner(&ProjectPath::new("index.html")?));
+        }
         let setup = projects::setup(&self.store, project.root()).await?.unwrap_or_default();
         let (project, asked) = (project.clone(), asked.map(Path::to_owned));
         os::blocking(move || match asked {
@@ -35,6 +42,12 @@ impl Engine {
             },
         })
         .await
+    }
+
+    /// The project's build, where it has one and no window is seeing to it.
+    pub async fn unattended_build(&self, project: &Project) -> Result<Option<Built>> {
+        let Some(built) = build::of(&self.store, project).await? else { return Ok(None) };
+        Ok(build::try_lock(self.home(), project)?.map(|_| built))
     }
 
     pub async fn recent_projects(&self) -> Result<Vec<RecentProject>> {

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::store::changes::Owner;
 use crate::store::{self, Store};
-use crate::{harness, kinds, runs, transcript};
+use crate::{harness, kinds, runs, tools, transcript};
 
 /// The runs that have changed, in any project, since the feed was made or last asked.
 pub struct RunFeed {
@@ -32,6 +32,8 @@ impl Engine {
         if spec.kind == Kind::Chat {
             super::chat::check_message(&self.store, &spec).await?;
         }
+        let built = tools::build::of(&self.store, project).await?;
+        spec.built = built.filter(|built| spec.page.as_ref().is_some_and(|page| built.makes(page)));
         let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
         store::runs::add(&self.store, project.root(), &title, &spec, &self.key_marks()).await
     }

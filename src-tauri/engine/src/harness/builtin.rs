@@ -8,10 +8,11 @@ use tokio::sync::mpsc::Sender;
 use super::Turn;
 use crate::instant::{self, Outcome, Site};
 use crate::model::{
-    Change, Error, ErrorCode, Event, Hunk, IoContext, Kind, ProjectPath, Result, RunSpec, Runner,
+    Change, Error, ErrorCode, Event, Files, Hunk, IoContext, Kind, ProjectPath, Result, RunSpec, Runner,
     RunnerStatus, ToolKind, Version,
 };
 use crate::page::Language;
+use crate::page::sources::Sources;
 use crate::project::Project;
 use crate::{lines, os};
 
@@ -51,15 +52,21 @@ pub fn status() -> RunnerStatus {
 fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Event>> {
     let files = Project::open(folder)?;
     let page = spec.page.as_ref().ok_or_else(|| Error::internal("the job names no page"))?;
-    let all = files.scan(Some(page))?.1.files.into_iter().map(|file| file.path);
+    // Instant ideas measure finished CSS, so only a bake can work on a built site's sources.
+    let sources = spec.built.as_ref().filter(|_| spec.kind == Kind::Bake);
+    let sources = sources.map(|built| Sources::of(&files, built, page)).transpose()?;
+    let written = sources.as_ref().map_or(&files as &dyn Files, |sources| sources);
+    let all = files.scan(spec.static_page())?.1.files.into_iter().map(|file| file.path);
+    let all = all.filter(|path| !sources.as_ref().is_some_and(|sources| sources.is_generated(path)));
     let code: Vec<ProjectPath> = all.filter(|path| Language::of(path).is_some()).collect();
-    let site = Site { files: &files, page, code: &code };
+    let site = Site { files: written, page, code: &code };
 
     let mut events = Vec::new();
     if let Some(no_agent) = no_agent {
         let task = match spec.kind {
+            Kind::Tweak if spec.static_page().is_none() => Some("Adding knobs to a built site"),
             Kind::Tweak | Kind::Chat => spec.request.is_some().then_some("A described tweak"),
-            Kind::Bake => (!instant::leftovers(&instant::after_bake(&files, page)?).is_empty())
+            Kind::Bake => (!instant::leftovers(&instant::after_bake(written, page)?).is_empty())
                 .then_some("Baking a knob that a script drives"),
         };
         if let Some(task) = task {

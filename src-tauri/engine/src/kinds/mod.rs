@@ -2,6 +2,7 @@
 
 mod app;
 mod bake;
+mod built;
 mod chat;
 mod faults;
 mod sections;
@@ -12,18 +13,21 @@ pub use faults::rejection;
 use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
 
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
-    match spec.kind {
+    let prompt = built::reading(spec, files, |files| match spec.kind {
         Kind::Tweak => tweak::prompt(spec, files),
         Kind::Bake => bake::prompt(spec, files),
         Kind::Chat => Ok(chat::prompt(spec, files)),
-    }
+    })?;
+    Ok(built::with_rules(spec, prompt))
 }
 
 /// Whether the run is one that no agent should be paid for.
 pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
     match spec.kind {
         Kind::Tweak | Kind::Chat => false,
-        Kind::Bake => bake::needs_no_model(spec, files),
+        Kind::Bake => {
+            built::reading(spec, files, |files| Ok(bake::needs_no_model(spec, files))).unwrap_or(true)
+        }
     }
 }
 
@@ -45,11 +49,11 @@ pub fn entry_title(run: &RunRecord) -> String {
 
 /// Judges a result by its files alone. Judging an amended result again asks for no more amendments.
 pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
-    match spec.kind {
+    built::judging(spec, result, |result| match spec.kind {
         Kind::Tweak => tweak::validate(spec, result),
         Kind::Bake => bake::validate(spec, result),
         Kind::Chat => chat::validate(spec, result),
-    }
+    })
 }
 
 pub struct Candidate<'a> {

@@ -32,7 +32,8 @@ pub(super) fn bind(page: &Page, reading: &mut Reading) {
 fn bind_one(found: &mut Found, block: &Block, declaration: &Declaration) {
     let place = Place::new(block, declaration.value.clone());
     let property = &declaration.property;
-    let held = value::from_css(&found.knob.control, place.text());
+    let held =
+        value::from_css(&found.knob.control, place.text()).filter(|_| !place.is_compiled(place.text()));
     let unit = held.as_ref().map_or("", |(_, unit)| unit);
     found.knob.css = Some(CssBinding::of((block, declaration), unit.to_owned()));
     match held {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{Dialect, Found, Place, Problem, Reading, Slot, entry, value};
 use crate::model::KnobValue;
 use crate::page::script::{self, Literal, Node};
-use crate::page::{Block, FUNCTION, Page, Source};
+use crate::page::{Block, FUNCTION, Page, Source, template};
 
 /// A page may be anyone's, so what it reports is taken only up to here.
 const MOST_LIVE_ENTRIES: usize = 500;
@@ -52,7 +52,7 @@ fn literals(block: &Block) -> Vec<(String, Range<usize>)> {
 }
 
 /// The source text for a value, in the quotes of the text that it replaces. It can end neither its string,
-/// nor a comment that is later put around it, nor its `<script>`.
+/// nor a comment that is later put around it, nor its `<script>`, and opens no tag of a template.
 pub(super) fn literal_for(value: &KnobValue, replaced: &str) -> String {
     let KnobValue::Text(text) = value else { return value::plain(value) };
     let quote = replaced.chars().next().filter(|first| matches!(first, '\'' | '`')).unwrap_or('"');
@@ -64,7 +64,10 @@ pub(super) fn literal_for(value: &KnobValue, replaced: &str) -> String {
             _ if letter == quote || letter == '\\' || (letter, quote) == ('$', '`') => {
                 literal.extend(['\\', letter])
             }
-            _ if letter.is_control() || matches!(letter, '<' | '\u{2028}' | '\u{2029}') => {
+            _ if letter.is_control()
+                || matches!(letter, '<' | '\u{2028}' | '\u{2029}')
+                || opens_a_tag(&literal, letter) =>
+            {
                 literal.push_str(&format!("\\u{:04x}", u32::from(letter)));
             }
             _ => literal.push(letter),
@@ -72,6 +75,10 @@ pub(super) fn literal_for(value: &KnobValue, replaced: &str) -> String {
     }
     literal.push(quote);
     literal
+}
+
+fn opens_a_tag(before: &str, letter: char) -> bool {
+    template::opens_a_tag(&String::from_iter(before.chars().next_back().into_iter().chain([letter])))
 }
 
 struct Reader<'a> {

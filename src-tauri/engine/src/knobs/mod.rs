@@ -1,6 +1,7 @@
 //! What knobs a page has, and the text that saves a value. Nothing here touches the disk.
 
 mod binding;
+mod built;
 mod cascade;
 mod component;
 mod declared;
@@ -17,6 +18,7 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use built::read_built;
 pub use cascade::{Cascade, always_holds};
 pub use editmode::{can_add, with_members};
 pub use fallback::{fallback_in, with_fallback};
@@ -27,7 +29,7 @@ pub use value::{check, describe, is_same, parse};
 use crate::model::{Error, ErrorCode, Knob, KnobValue, ProjectPath, Result, SlotValue};
 pub use crate::page::FUNCTION;
 use crate::page::script::{MOST_OPEN_BRACKETS, MOST_TOKENS, Unreadable};
-use crate::page::{Block, Page, Source};
+use crate::page::{Block, Language, Page, Source, sass, template};
 
 /// Each way in which a page can say what knobs it has. A further one is a file and a line here.
 const DIALECTS: [Dialect; 3] = [declared::DIALECT, editmode::DIALECT, component::DIALECT];
@@ -170,7 +172,7 @@ impl Found {
         let literal = self.literals().map(|place| place.write((self.spell)(&value, place.text())));
         let declarations = self.declaration.iter().zip(&self.knob.css);
         literal
-            .chain(declarations.map(|(place, css)| place.write(self.css_text(&value, &css.unit))))
+            .chain(declarations.map(|(place, css)| place.write_css(self.css_text(&value, &css.unit))))
             .collect()
     }
 
@@ -182,6 +184,11 @@ impl Found {
 
     fn literals(&self) -> impl Iterator<Item = &Place> {
         self.literal.iter().chain(&self.copies)
+    }
+
+    /// The file that its value is read from.
+    pub fn source(&self) -> Option<Arc<Source>> {
+        self.literal.as_ref().or(self.declaration.as_ref()).map(|place| place.source.clone())
     }
 
     /// Names where the knob is declared, for a sentence.
@@ -241,6 +248,23 @@ impl Place {
         let slot = slots::slots_in(&self.source).into_iter().find(|slot| slot.range == self.range);
         let slot = slot.ok_or_else(|| Error::internal(format_args!("no value stands in {self}")))?;
         Ok(SlotValue { path: self.source.path.clone(), slot: slot.key, text })
+    }
+
+    /// A value that a compiler would run is refused, since escaping it would change what it means in CSS.
+    fn write_css(&self, text: String) -> Result<SlotValue> {
+        if self.is_compiled(&text) {
+            let message = format!("A build would take {text} for code in {}.", self.source.path);
+            return Err(Error::new(ErrorCode::BadInput, message).with_fix("Choose a plain CSS value."));
+        }
+        self.write(text)
+    }
+
+    /// Whether a build would work out this CSS value here, and not pass it on.
+    fn is_compiled(&self, value: &str) -> bool {
+        let is_sass =
+            |block: Block| block.language == Language::Sass && block.range.contains(&self.range.start);
+        (self.source.blocks().any(is_sass) && sass::is_computed(value))
+            || (Language::of(&self.source.path) != Some(Language::Css) && template::opens_a_tag(value))
     }
 
     /// Why this place cannot be written.

@@ -1,7 +1,7 @@
 //! Which results a person should see before they land.
 
-use crate::model::{Change, ProjectPath, Shape, Version, name_paths};
-use crate::page::has_word;
+use crate::model::{Change, Files, Overlay, ProjectPath, Shape, Version, name_paths};
+use crate::page::{has_word, tooling};
 use crate::project::{Project, package_scripts};
 
 #[rustfmt::skip]
@@ -22,6 +22,7 @@ const EXECUTED_EXTENSIONS: &[&str] = &["sh", "bash", "zsh", "ps1", "bat", "cmd",
 
 /// A sentence for each reason; none where the result may land unasked.
 pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
+    let programs = programs(project, result);
     let reason = |verb: &str, rest: &str, applies: &dyn Fn(&Change) -> bool| {
         let paths: Vec<_> =
             result.iter().filter(|change| applies(change)).map(|change| change.path.clone()).collect();
@@ -31,7 +32,7 @@ pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
         reason("deletes", "", &|change| change.after.is_none()),
         reason("adds a link at", "", &is_link),
         reason("changes", ", which tools run or obey", &|change| {
-            change.after.is_some() && is_obeyed(project, change)
+            change.after.is_some() && (is_obeyed(project, change) || programs.contains(&change.path))
         }),
         reason("edits", ", which the next build will overwrite", &|change| {
             project.is_generated(&change.path)
@@ -81,4 +82,10 @@ fn is_in_a_script(project: &Project, path: &ProjectPath) -> bool {
     };
     matches!(path.extension().as_str(), "js" | "mjs" | "cjs" | "ts" | "mts" | "py" | "rb")
         && file.ancestors().skip(1).take_while(|folder| folder.starts_with(project.root())).any(names_it)
+}
+
+/// The scripts that tools would run once the result is applied.
+fn programs(project: &Project, result: &[Change]) -> std::collections::BTreeSet<ProjectPath> {
+    let after = Overlay::after(project, result);
+    tooling::programs(&after, &after.paths().unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, ProjectPath, Result, Shape, Version};
 
@@ -16,11 +16,18 @@ pub trait Files: Sync {
     fn code_with(&self, _word: &str) -> Vec<ProjectPath> {
         Vec::new()
     }
+
+    /// The files that are in scope.
+    fn paths(&self) -> Result<Vec<ProjectPath>>;
 }
 
 impl Files for BTreeMap<ProjectPath, Vec<u8>> {
     fn read(&self, path: &ProjectPath) -> Result<Option<Vec<u8>>> {
         Ok(self.get(path).cloned())
+    }
+
+    fn paths(&self) -> Result<Vec<ProjectPath>> {
+        Ok(self.keys().cloned().collect())
     }
 }
 
@@ -34,6 +41,11 @@ impl Files for Either<'_> {
 
     fn real_path(&self, path: &ProjectPath) -> Option<ProjectPath> {
         self.0.real_path(path).or_else(|| self.1.real_path(path))
+    }
+
+    /// The second only fills gaps, so it is not listed.
+    fn paths(&self) -> Result<Vec<ProjectPath>> {
+        self.0.paths()
     }
 }
 
@@ -73,5 +85,10 @@ impl Files for Overlay<'_> {
         self.above
             .get(path)
             .map_or_else(|| self.below.real_path(path), |it| it.as_ref().map(|_| path.clone()))
+    }
+
+    fn paths(&self) -> Result<Vec<ProjectPath>> {
+        let all = BTreeSet::from_iter(self.below.paths()?.into_iter().chain(self.above.keys().cloned()));
+        Ok(all.into_iter().filter(|path| self.above.get(path).is_none_or(Option::is_some)).collect())
     }
 }

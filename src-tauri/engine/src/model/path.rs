@@ -75,6 +75,15 @@ impl ProjectPath {
         self.0.strip_prefix(&folder.0).is_some_and(|rest| rest.starts_with('/'))
     }
 
+    pub fn with_inner(&self, inner: &Self) -> Self {
+        Self(format!("{self}/{inner}"))
+    }
+
+    /// The rest of a path that is inside `folder`.
+    pub fn within(&self, folder: &Self) -> Option<Self> {
+        Some(Self(self.0.strip_prefix(&folder.0)?.strip_prefix('/')?.to_owned()))
+    }
+
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(&self.0)
     }

@@ -36,6 +36,9 @@ pub struct RunSpec {
     pub page: Option<ProjectPath>,
     /// Where the preview was when the person asked.
     pub address: Option<String>,
+    /// Set when the run is queued, where its page is built.
+    #[ts(skip)]
+    pub built: Option<super::Built>,
     /// What the person asked for. A tweak without one is Ideas.
     pub request: Option<String>,
     /// The conversation that a chat turn belongs to.
@@ -62,6 +65,11 @@ impl RunSpec {
         }
     }
 
+    /// The page whose files count even where they are ignored. What a build makes is not worked on.
+    pub fn static_page(&self) -> Option<&ProjectPath> {
+        self.page.as_ref().filter(|page| !self.built.as_ref().is_some_and(|built| built.is_output(page)))
+    }
+
     fn of(kind: Kind) -> Self {
         Self {
             kind,
@@ -71,6 +79,7 @@ impl RunSpec {
             guidance: None,
             page: None,
             address: None,
+            built: None,
             request: None,
             chat: None,
             images: Vec::new(),

@@ -14,6 +14,7 @@ pub struct OpenProject {
     pub origin: String,
     pub setup: Setup,
     pub serving: Serving,
+    pub rebuild: Option<Rebuild>,
     pub routes: Vec<Route>,
     /// Where the preview is, or is to start; `None` where the project has no page.
     pub address: Option<String>,
@@ -26,6 +27,14 @@ pub struct RecentProject {
     pub opened_at: Timestamp,
     /// The folder was moved or deleted.
     pub missing: bool,
+}
+
+/// Why a built page may be behind its sources.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Rebuild {
+    Running,
+    Failed { error: Error },
 }
 
 /// How far installing the project's packages has got.

@@ -53,6 +53,10 @@ impl Home {
         self.data.join("shadows")
     }
 
+    pub fn built_sites(&self) -> PathBuf {
+        self.data.join("built")
+    }
+
     pub fn lock(&self, name: &str) -> PathBuf {
         self.data.join("locks").join(name)
     }

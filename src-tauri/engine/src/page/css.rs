@@ -7,7 +7,8 @@ use cssparser::{
     RuleBodyItemParser, RuleBodyParser, StyleSheetParser, Token, parse_important,
 };
 
-use super::source::{Block, Link, Role};
+use super::sass;
+use super::source::{Block, Language, Link, Role};
 
 #[derive(Default)]
 pub struct Sheet {
@@ -50,15 +51,23 @@ impl Read {
 
 impl Sheet {
     pub fn read(block: &Block) -> Self {
-        Self::parse(block.text(), block.range.start)
+        Self::parse_block(block, false)
     }
 
     /// With its ordinary declarations too.
     pub fn read_whole(block: &Block) -> Self {
-        Self::parse_with(
-            block.text(),
-            Reader { offset: block.range.start, is_whole: true, ..Reader::default() },
-        )
+        Self::parse_block(block, true)
+    }
+
+    fn parse_block(block: &Block, is_whole: bool) -> Self {
+        let mut reader = Reader { offset: block.range.start, is_whole, ..Reader::default() };
+        if block.language != Language::Sass {
+            return Self::parse_with(block.text(), reader);
+        }
+        // Its top level is like the inside of a rule: statements that end in a semicolon stand between the rules.
+        RuleBodyParser::new(&mut Parser::new(&sass::as_css(block.text())), &mut reader).for_each(drop);
+        // Its imports go by the compiler's rules, and its addresses start from the compiled file.
+        Self { imports: Vec::new(), urls: Vec::new(), ..reader.sheet }
     }
 
     /// The `style` attribute whose value is `text[range]`, whole.

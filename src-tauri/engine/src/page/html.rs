@@ -150,7 +150,7 @@ fn quoted_value(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 fn named(lang: String) -> Option<Language> {
-    Language::named(&lang)
+    Language::named(&lang).filter(|language| *language != Language::IndentedStyle)
 }
 
 /// `None` for data, such as JSON or a template.

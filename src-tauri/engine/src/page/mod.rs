@@ -11,10 +11,14 @@ pub mod marked;
 mod modules;
 pub mod origin;
 pub mod outline;
+pub mod sass;
 pub mod script;
 mod source;
+pub mod sources;
+pub mod template;
 #[cfg(test)]
 pub mod tests;
+pub mod tooling;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -68,6 +72,12 @@ impl Page {
         page.follow(files, source, wrappers);
         page.include_strays(files);
         Ok(page)
+    }
+
+    /// One file without what it loads. It is blank where the file cannot be read.
+    pub fn of_file(files: &dyn Files, path: &ProjectPath) -> Self {
+        let sources = Vec::from_iter(open(files, path));
+        Self { blocks: sources.iter().flat_map(Source::blocks).collect(), sources, ..Self::default() }
     }
 
     /// An app with one entry may reach a script by a pattern, or by an alias that only its bundler knows.

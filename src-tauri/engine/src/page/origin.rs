@@ -3,6 +3,9 @@
 use super::Source;
 use crate::model::{Files, ProjectPath};
 
+/// Marks the text that is read in place of a generated file.
+pub(super) const STAND_IN: &str = "Stands for what the build makes of these sources";
+
 /// Whether it is a copy of a package's file, which an update would replace.
 pub fn is_library(source: &Source) -> bool {
     let is_shelf = |part: &str| matches!(part, "vendor" | "vendors" | "node_modules" | "bower_components");
@@ -12,7 +15,7 @@ pub fn is_library(source: &Source) -> bool {
 
 /// Whether a build writes it, and would erase an edit.
 pub fn is_compiled(source: &Source, files: &dyn Files) -> bool {
-    ["# sourceMappingURL=", "! tailwindcss v"].iter().any(|mark| source.text.contains(mark))
+    ["# sourceMappingURL=", "! tailwindcss v", STAND_IN].iter().any(|mark| source.text.contains(mark))
         || has_source(&source.path, files)
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{html, links};
+use super::{html, links, template};
 use crate::model::ProjectPath;
 
 pub struct Source {
@@ -27,7 +27,14 @@ pub enum Language {
     Html,
     /// HTML-like source that a build turns into a page.
     Component,
+    /// HTML with the tags of a template engine in it.
+    Template,
+    Pug,
     Css,
+    /// SCSS, and Less, which reads alike.
+    Sass,
+    /// Indented Sass and Stylus, which are searched but not parsed.
+    IndentedStyle,
     /// With or without JSX.
     JavaScript,
     TypeScript,
@@ -80,7 +87,10 @@ pub(super) enum Role {
 impl Source {
     pub fn new(path: &ProjectPath, bytes: &[u8]) -> Arc<Self> {
         let text = String::from_utf8_lossy(bytes);
-        let markup = match Language::of(path) {
+        let mut markup = match Language::of(path) {
+            None | Some(Language::IndentedStyle) => html::Markup::default(),
+            Some(Language::Template) => template::read(&text),
+            Some(Language::Pug) => template::read_pug(&text),
             Some(language @ (Language::Html | Language::Component)) => {
                 html::read(&text, language, path.extension() == "astro")
             }
@@ -90,8 +100,13 @@ impl Source {
                     Code { range: start..text.len(), language, conditions: Vec::new(), is_deferred: false };
                 html::Markup { parts: vec![Part::Code(code)], ..Default::default() }
             }
-            None => html::Markup::default(),
         };
+        // What a compiler does with a variable or an argument is not followed, so any mention may be a use.
+        if Language::of(path).is_some_and(Language::is_compiled) {
+            let uses =
+                text.lines().filter(|line| line.contains("(--") && !line.trim_start().starts_with("//"));
+            markup.styled_attributes.extend(uses.map(String::from));
+        }
         Arc::new(Self {
             path: path.clone(),
             is_utf8: matches!(text, Cow::Borrowed(_)),
@@ -132,12 +147,22 @@ impl Language {
         matches!(self, Self::Component | Self::JavaScript | Self::TypeScript | Self::Tsx)
     }
 
+    fn is_compiled(self) -> bool {
+        matches!(self, Self::Template | Self::Pug | Self::Sass | Self::IndentedStyle)
+    }
+
     /// By a file's extension or an element's `lang`.
     pub(super) fn named(name: &str) -> Option<Self> {
         match name {
             "html" | "htm" => Some(Self::Html),
             "vue" | "svelte" | "astro" => Some(Self::Component),
+            "njk" | "liquid" | "hbs" | "handlebars" | "mustache" | "ejs" | "twig" | "webc" => {
+                Some(Self::Template)
+            }
+            "pug" | "jade" => Some(Self::Pug),
             "css" | "postcss" => Some(Self::Css),
+            "scss" | "less" => Some(Self::Sass),
+            "sass" | "styl" => Some(Self::IndentedStyle),
             "js" | "mjs" | "cjs" | "jsx" => Some(Self::JavaScript),
             "ts" | "mts" | "cts" | "typescript" => Some(Self::TypeScript),
             "tsx" => Some(Self::Tsx),
@@ -163,7 +188,7 @@ impl Block {
     }
 
     pub fn is_style(&self) -> bool {
-        self.language == Language::Css
+        matches!(self.language, Language::Css | Language::Sass)
     }
 
     /// Whether `word` is in the text and not as part of a longer name. It is far quicker than parsing, and

@@ -82,7 +82,7 @@ fn blocks_are_exactly_the_insides_of_live_elements() {
         <script type=application/json>no</script><script src=a.js>no</script><script>three";
     assert_eq!(blocks("index.html", page), ["\r\none('</div>')\r\n", "two", "three"]);
     let component = "<template><textarea /><template v-if='a' /></template>\
-        <script setup lang='ts'>one</script><style lang='scss'>no</style><style scoped>two</style>";
+        <script setup lang='ts'>one</script><style lang='sass'>no</style><style scoped>two</style>";
     assert_eq!(blocks("App.vue", component), ["one", "two"]);
 }
 

@@ -50,6 +50,16 @@ impl Project {
         &self.root
     }
 
+    /// Where an app is: in this folder, or with none, in the project's own.
+    pub fn folder(&self, app: Option<&ProjectPath>) -> PathBuf {
+        app.map_or_else(|| self.root.to_path_buf(), |app| app.under(&self.root))
+    }
+
+    /// One of its folders, read as a project of its own.
+    pub fn inner(&self, folder: &ProjectPath) -> Option<Self> {
+        Self::open(&self.locate(folder)?).ok()
+    }
+
     pub fn name(&self) -> String {
         folder_name(&self.root)
     }
@@ -154,6 +164,10 @@ impl Files for Project {
         };
         let files = self.scan(None).map(|(_, scan)| scan.files).unwrap_or_default();
         files.into_par_iter().map(|file| file.path).filter(has_word).collect()
+    }
+
+    fn paths(&self) -> Result<Vec<ProjectPath>> {
+        Ok(self.scan(None)?.1.files.into_iter().map(|file| file.path).collect())
     }
 }
 

@@ -20,15 +20,19 @@ pub fn encode(path: &str) -> String {
     utf8_percent_encode(path, RESERVED).to_string()
 }
 
-/// A folder means its `index.html`.
 pub fn page_at(project: &Project, url_path: &str) -> Option<ProjectPath> {
+    spellings(url_path).into_iter().find(|path| project.resolve(path).is_some())
+}
+
+/// The files that an address may mean. A folder means its `index.html`.
+pub fn spellings(url_path: &str) -> Vec<ProjectPath> {
     let decoded = percent_decode_str(url_path).decode_utf8_lossy();
     let names: &[&str] = if decoded.ends_with('/') { &["index.html", "index.htm"] } else { &[""] };
-    let mut paths = names.iter().filter_map(|name| {
+    let paths = names.iter().filter_map(|name| {
         let parts: Vec<&str> = decoded.split('/').chain([*name]).filter(|part| !part.is_empty()).collect();
         ProjectPath::new(parts.join("/")).ok()
     });
-    paths.find(|path| project.resolve(path).is_some())
+    paths.collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! From an address in the preview to its source, and back.
 
 mod app;
+mod built;
 mod files;
 mod routers;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use crate::project::Project;
 pub fn list(project: &Project, setup: &Setup) -> Result<Vec<Route>> {
     match &setup.way {
         Way::Serve { .. } | Way::Attach { .. } => app::list(project, setup),
+        Way::Build { output: Some(output), .. } => built::list(project, output),
         _ => files::list(project),
     }
 }
@@ -21,6 +23,7 @@ pub fn list(project: &Project, setup: &Setup) -> Result<Vec<Route>> {
 pub fn page_at(project: &Project, setup: &Setup, address: &str) -> Option<ProjectPath> {
     let url_path = address.split(['?', '#']).next()?;
     match &setup.way {
+        Way::Build { output: Some(output), .. } => built::page_at(project, output, url_path),
         Way::Serve { .. } | Way::Attach { .. } => app::page_at(project, setup, url_path),
         _ => files::page_at(project, url_path),
     }

@@ -2,6 +2,7 @@
 
 mod diff;
 mod manifest;
+mod output;
 mod packages;
 mod sync;
 mod trial;
@@ -11,10 +12,13 @@ use std::time::{Duration, SystemTime};
 
 pub use diff::Difference;
 use manifest::{Manifest, Pack};
+pub use output::OutputCopy;
 
 use crate::model::{Error, ErrorCode, IoContext, Kind, ProjectPath, Result};
 use crate::os::{self, FileLock, Home};
 use crate::project::{Project, Scope};
+
+const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 
 /// A shadow that is ours alone until it is dropped, and that matched its project when it was made ready.
 pub struct Shadow {
@@ -90,15 +94,10 @@ fn discard(folder: &Path) -> Result<()> {
 
 /// Removes the shadows that no run is using, apart from the `keep` most recent ones of the last fortnight.
 pub fn sweep(home: &Home, keep: usize) -> Result<()> {
-    const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+    output::sweep(home)?;
     let root = home.shadows();
     let Some(entries) = os::if_there(root.read_dir()).or_cannot("list", root.display())? else {
         return Ok(());
-    };
-    let age = |entry: &std::fs::DirEntry| {
-        let used =
-            entry.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-        used.elapsed().unwrap_or_default()
     };
     let mut shadows: Vec<_> = entries
         .flatten()
@@ -114,6 +113,11 @@ pub fn sweep(home: &Home, keep: usize) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn age(entry: &std::fs::DirEntry) -> Duration {
+    let used = entry.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+    used.elapsed().unwrap_or_default()
 }
 
 /// The bytes that all shadows take.

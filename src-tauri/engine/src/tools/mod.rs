@@ -1,6 +1,8 @@
 //! The project's own tools, run in the project itself and only at a person's word.
 
 mod announcement;
+pub mod build;
+mod edits;
 mod manager;
 mod offers;
 mod task;
@@ -8,6 +10,7 @@ mod typecheck;
 mod workspace;
 
 pub use announcement::Announcement;
+pub use edits::Edits;
 pub use manager::Manager;
 pub use offers::offers;
 pub use task::Task;

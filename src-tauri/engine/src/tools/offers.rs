@@ -18,6 +18,7 @@ const DEEPEST_APP: usize = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tool {
     Framework,
+    Build,
     Unknown,
     /// It serves files as they are, which Fettle does without running anything.
     FileServer,
@@ -57,7 +58,7 @@ pub fn offers(project: &Project) -> Result<(Offers, bool)> {
 }
 
 fn offers_of(project: &Project, app: Option<ProjectPath>) -> Vec<(Tool, Offer)> {
-    let folder = app.as_ref().map_or(project.root().to_owned(), |app| app.under(project.root()));
+    let folder = project.folder(app.as_ref());
     let scripts = package_scripts(&folder);
     let offer = |script: &str, way| Offer {
         setup: Setup { app: app.clone(), way },
@@ -66,7 +67,14 @@ fn offers_of(project: &Project, app: Option<ProjectPath>) -> Vec<(Tool, Offer)> 
     };
     let server =
         dev_script(&folder).map(|(tool, script)| (tool, offer(&script.clone(), Way::Serve { script })));
-    server.into_iter().collect()
+    let build = super::build::detect(project, app.as_ref()).and_then(|way| match &way {
+        Way::Build { script, .. } => Some((Tool::Build, offer(&script.clone(), way))),
+        _ => None,
+    });
+    // A generator's own server shows the pages too, but only a build leads Save back to their sources.
+    let server =
+        server.map(|(tool, offer)| (if build.is_some() { tool.max(Tool::Unknown) } else { tool }, offer));
+    server.into_iter().chain(build).collect()
 }
 
 fn dev_script(folder: &Path) -> Option<(Tool, String)> {

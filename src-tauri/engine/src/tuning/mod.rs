@@ -1,5 +1,6 @@
 //! Turning knobs: drafts, Reset and Save.
 
+mod built;
 pub mod presets;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ use crate::page::{Page, origin};
 use crate::project::Project;
 use crate::store::Store;
 use crate::store::drafts::{self, Draft};
-use crate::{history, os};
+use crate::{history, os, tools};
 
 const MOST_NAMES_SHOWN: usize = 20;
 
@@ -37,13 +38,23 @@ impl<'a> Tuning<'a> {
         // Drafts come first: one that is set in between then cannot be judged by older files.
         let drafts = drafts::list(store, project.root()).await?;
         let (owned, path) = (project.clone(), page.clone());
-        let (files, reading) = os::blocking(move || read(&owned, &path, live.as_ref())).await?;
+        let built = tools::build::of(store, project).await?;
+        let (home, site) = (store.home().clone(), built.clone().filter(|built| built.makes(page)));
+        let read = move || match site {
+            Some(built) => built::read(&home, &owned, &built, &path, live.as_ref()),
+            None => read(&owned, &path, live.as_ref()),
+        };
+        let (files, reading) = os::blocking(read).await?;
+        // A build takes its files away for a moment.
+        let is_gone = |file: &ProjectPath| {
+            project.resolve(file).is_none() && !built.as_ref().is_some_and(|it| it.is_output(file))
+        };
 
         let mut tuning = Self { store, project, page: page.clone(), reading, drafts: Vec::new() };
         let mut stale = Vec::new();
         for draft in drafts {
             let is_ours = files.contains(&draft.file);
-            if (is_ours && tuning.is_stale(&draft)) || project.resolve(&draft.file).is_none() {
+            if (is_ours && tuning.is_stale(&draft)) || is_gone(&draft.file) {
                 stale.push(draft);
             } else if is_ours {
                 tuning.drafts.push(draft);

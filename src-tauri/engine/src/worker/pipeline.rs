@@ -109,7 +109,7 @@ pub(super) async fn prepare_shadow(
     loop {
         let (home, copied, spec) = (store.home().clone(), project.clone(), spec.clone());
         let prepared = os::blocking(move || {
-            let shadow = Shadow::prepare(&home, &copied, spec.kind, spec.page.as_ref())?;
+            let shadow = Shadow::prepare(&home, &copied, spec.kind, spec.static_page())?;
             let prompt = kinds::prompt(&spec, &shadow.files()?)?;
             Ok((shadow, prompt))
         });

@@ -16,11 +16,11 @@ pub fn diff(diffs: Vec<FileDiff>) -> Result<Reply> {
 }
 
 pub async fn undo(engine: &Engine, project: &Project, which: Reverse) -> Result<Reply> {
-    reply(engine.undo(project, which.id.as_deref(), which.force).await, "undo", project, &which)
+    reply(engine, engine.undo(project, which.id.as_deref(), which.force).await, "undo", project, &which).await
 }
 
 pub async fn redo(engine: &Engine, project: &Project, which: Reverse) -> Result<Reply> {
-    reply(engine.redo(project, which.id.as_deref(), which.force).await, "redo", project, &which)
+    reply(engine, engine.redo(project, which.id.as_deref(), which.force).await, "redo", project, &which).await
 }
 
 pub async fn gc(engine: &Engine) -> Result<Reply> {
@@ -30,9 +30,18 @@ pub async fn gc(engine: &Engine) -> Result<Reply> {
 }
 
 /// The engine says that force is needed; only the command line knows how that is spelled here.
-fn reply(result: Result<Reversal>, command: &str, project: &Project, which: &Reverse) -> Result<Reply> {
+async fn reply(
+    engine: &Engine,
+    result: Result<Reversal>,
+    command: &str,
+    project: &Project,
+    which: &Reverse,
+) -> Result<Reply> {
     match result {
-        Ok(reversal) => Reply::new(&reversal, show::history::reversal(&reversal, project.root())),
+        Ok(reversal) => {
+            super::build::remind(engine, project).await?;
+            Reply::new(&reversal, show::history::reversal(&reversal, project.root()))
+        }
         Err(error) if error.code == ErrorCode::Conflict && !which.force => {
             let id = which.id.as_ref().map(|id| format!(" {id}")).unwrap_or_default();
             let forced = format!("{} {command}{id} --force", show::fettle_in(project.root()));

@@ -3,7 +3,7 @@ use std::path::Path;
 use fettle_engine::api::{Engine, Project};
 use fettle_engine::model::{IoContext, Resolution, Result, RunRecord, RunSpec};
 
-use super::{NO_LIMIT, watch, worker};
+use super::{NO_LIMIT, build, watch, worker};
 use crate::arguments::{JobOptions, Message, WaitOption};
 use crate::reply::{Exit, Reply};
 use crate::show;
@@ -42,6 +42,7 @@ pub async fn list(engine: &Engine, project: Option<&Project>) -> Result<Reply> {
 
 pub async fn resolve(engine: &Engine, id: &str, resolution: Resolution, wait: WaitOption) -> Result<Reply> {
     let run = engine.resolve(id, resolution).await?;
+    build::remind_if_applied(engine, &run).await?;
     // Chat turns may have stood behind this one.
     worker::start_if_needed(engine).await?;
     match resolution {
@@ -64,6 +65,7 @@ pub async fn start(engine: &Engine, run: RunRecord, WaitOption { wait }: WaitOpt
         return reply(&run);
     }
     let (run, exit) = watch::wait(engine, &run).await?;
+    build::remind_if_applied(engine, &run).await?;
     Ok(reply(&run)?.exiting(exit))
 }
 

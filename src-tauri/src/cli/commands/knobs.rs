@@ -26,6 +26,9 @@ pub async fn set(
     scope: Option<&str>,
 ) -> Result<Reply> {
     let entry = engine.set_knobs(project, page, values, scope).await?;
+    if entry.is_some() {
+        super::build::remind(engine, project).await?;
+    }
     Reply::new(&entry, show::history::saved(entry.as_ref(), project.root()))
 }
 

@@ -1,5 +1,6 @@
 //! One function for each command. Each asks the engine and returns a [`Reply`].
 
+mod build;
 mod endpoint;
 mod history;
 mod jobs;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use tokio::task::JoinSet;
 
-use super::serving::app_folder;
 use super::{Open, Project, Window};
 use crate::model::{Error, Installation, Notice, ProjectPath, Serving};
 use crate::tools::{Manager, Task, workspace_of};
@@ -37,7 +36,7 @@ impl Window {
         }
         if let Serving::NeedsPackages { .. } = open.shown.serving {
             // From one of a workspace's packages, npm would leave out what the others need.
-            let app = app_folder(&open.project, open.shown.setup.app.as_ref());
+            let app = open.project.folder(open.shown.setup.app.as_ref());
             open.installer.folders.insert(workspace_of(&app).unwrap_or(&app).to_owned());
         }
         let folders = open.installer.folders.clone();

@@ -1,5 +1,6 @@
 //! The window's state: which project is open, its preview, and the news that the window is sent.
 
+mod build;
 mod install;
 mod server;
 mod serving;
@@ -175,7 +176,8 @@ impl Window {
         let setup = chosen.unwrap_or_default();
         let address = address.filter(|address| routes::page_at(&project, &setup, address).is_some());
         let engine = &self.0.engine;
-        let (preview, changes) = Preview::start(&project, port).await?;
+        let (preview, changes) =
+            Preview::start(&build::served(engine.home(), &project, &setup)?, port).await?;
         projects::remember(
             &engine.store,
             project.root(),
@@ -198,6 +200,7 @@ impl Window {
             origin: preview.origin(),
             setup,
             serving,
+            rebuild: None,
             routes: Vec::new(),
             address,
         };
@@ -225,7 +228,11 @@ impl Window {
 impl Open {
     fn set_routes(&mut self, routes: Vec<Route>) {
         // A server has a front page whether or not its source is known.
-        let has_server = matches!(self.shown.setup.way, Way::Serve { .. } | Way::Attach { .. });
+        // So has the last good build, while another empties its folder.
+        let has_server = matches!(
+            self.shown.setup.way,
+            Way::Serve { .. } | Way::Attach { .. } | Way::Build { output: Some(_), .. }
+        );
         let front = routes.first().map(|route| route.address.clone()).or(has_server.then(|| "/".into()));
         self.shown.address = front.map(|front| self.shown.address.take().unwrap_or(front));
         self.shown.routes = routes;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{Open, Project, Window, server};
+use super::{Open, Project, Window, build, server};
 use crate::model::{
     Error, ErrorCode, LocalUrl, Notice, Offers, PageKnobs, ProjectPath, Result, Serving, Setup, Way,
 };
@@ -55,6 +55,14 @@ impl Window {
             return self.open(root).await.map(drop);
         }
         projects::set_setup(&self.0.engine.store, project.root(), &setup).await?;
+        // The preview of a built site has another root.
+        let is_elsewhere = |open: &mut Open| open.shown.setup.output().is_some() != setup.output().is_some();
+        let previous = self.state().take_if(is_elsewhere);
+        if let Some(previous) = previous {
+            previous.stop().await;
+            drop(turn);
+            return self.open(project.root()).await.map(drop);
+        }
         let routes = self.list_routes(&project).await?;
         self.stop_supply().await;
         if let Some(open) = self.state().as_mut() {
@@ -121,7 +129,7 @@ impl Window {
                 *url = local.to_string();
             }
             Way::Serve { script } | Way::Build { script, .. } => {
-                need_script(&app_folder(project, setup.app.as_ref()), script)?;
+                need_script(&project.folder(setup.app.as_ref()), script)?;
             }
         }
         Ok(setup)
@@ -137,15 +145,21 @@ impl Window {
 
     fn start_supply(&self, open: &mut Open, packages: Packages) {
         let Setup { app, way } = open.shown.setup.clone();
-        let folder = app_folder(&open.project, app.as_ref());
+        let folder = open.project.folder(app.as_ref());
         open.preview.forward_to(None);
         open.log.clear();
+        open.shown.rebuild = None;
         open.shown.serving = match &way {
             Way::Files => Serving::Ready { url: None },
             Way::Attach { url } => Serving::Starting { command: url.clone() },
             Way::Serve { script } | Way::Build { script, .. } => before_script(&folder, script, packages),
         };
         if let Serving::Starting { .. } = open.shown.serving {
+            if matches!(way, Way::Build { .. })
+                && build::has_page(self.0.engine.home(), &open.project, &open.shown.setup)
+            {
+                open.shown.serving = Serving::Ready { url: None };
+            }
             let (window, stop) = (Box::new(self.downgrade()), CancellationToken::new());
             let reporter = Reporter { window, project: open.project.clone(), stop: stop.clone() };
             open.supply =
@@ -163,7 +177,8 @@ async fn supply(reporter: Reporter, folder: PathBuf, way: Way) {
     let outcome = match &way {
         Way::Serve { script } => server::serve(&reporter, &folder, script).await,
         Way::Attach { url } => server::attach(&reporter, url).await,
-        Way::Files | Way::Build { .. } => return reporter.show(Serving::Ready { url: None }),
+        Way::Build { script, .. } => build::keep_built(&reporter, &folder, script).await,
+        Way::Files => return reporter.show(Serving::Ready { url: None }),
     };
     if let Err(error) = outcome {
         reporter.show(Serving::Failed { error });
@@ -190,18 +205,14 @@ fn need_script(folder: &Path, script: &str) -> Result<()> {
         .with_fix("Mend that file, or choose another way to show the project."))
 }
 
-pub(super) fn app_folder(project: &Project, app: Option<&ProjectPath>) -> PathBuf {
-    app.map_or(project.root().to_owned(), |app| app.under(project.root()))
-}
-
 /// The same choice, with its paths as they are from the workspace around the project.
 fn moved_out(Setup { app, mut way }: Setup, project: &Project, workspace: &Project) -> Setup {
-    if let Way::Build { output, .. } = &mut way
+    if let Way::Build { output: Some(output), .. } = &mut way
         && let Some(moved) = workspace.relative(&output.under(project.root()))
     {
         *output = moved;
     }
-    Setup { app: workspace.relative(&app_folder(project, app.as_ref())), way }
+    Setup { app: workspace.relative(&project.folder(app.as_ref())), way }
 }
 
 impl Supply {
@@ -238,7 +249,7 @@ impl Reporter {
         });
     }
 
-    fn change(&self, change: impl FnOnce(&Window, &mut Open)) {
+    pub fn change(&self, change: impl FnOnce(&Window, &mut Open)) {
         if let Some(window) = (self.window)()
             && let Some(open) = window.state().as_mut()
             && open.project == self.project

@@ -1,3 +1,4 @@
+mod built;
 mod other_tools;
 mod other_tools_at_random;
 mod reading;

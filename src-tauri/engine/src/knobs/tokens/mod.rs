@@ -122,6 +122,9 @@ fn knob(
 ) -> Option<Found> {
     let (block, declaration) = declared;
     let place = Place::new(block, declaration.value.clone());
+    if place.is_compiled(place.text()) {
+        return None;
+    }
     let text = on_one_line(place.text());
     let reads = cascade.reads(&entry.property);
     let is_in_theme =
