@@ -18,5 +18,6 @@ mod window_knobs;
 mod window_packages;
 mod window_panel;
 mod window_preview;
+mod window_servers;
 mod window_settings;
 mod window_watchdog;

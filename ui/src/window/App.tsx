@@ -50,7 +50,11 @@ function Workspace({ project }: { project: OpenProject }) {
       <div className="workspace-body">
         <Sidebar />
         {project.serving.type === "ready" ? (
-          <Preview key={JSON.stringify(project.setup)} project={project} listener={previewListener} />
+          <Preview
+            key={JSON.stringify([project.setup, project.serving])}
+            project={project}
+            listener={previewListener}
+          />
         ) : (
           <ServerCover project={project} />
         )}

@@ -95,6 +95,8 @@ function receive(notice: Notice) {
     case "history":
       historyChanged();
       return readKnobs();
+    case "outdated":
+      return usePreview.setState({ isReloadOffered: true });
     case "installation":
       return setInstallation(notice.installation);
     case "files":

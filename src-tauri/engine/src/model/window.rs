@@ -65,6 +65,8 @@ pub enum Notice {
     },
     /// The open project's history changed.
     History,
+    /// Fettle wrote to the project, and the server that makes its pages shows no sign of hot reload.
+    Outdated,
     Installation {
         installation: Option<Installation>,
     },

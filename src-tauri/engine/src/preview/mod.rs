@@ -86,6 +86,10 @@ impl Preview {
         self.upstream.send_replace(upstream);
     }
 
+    pub fn upstream(&self) -> Option<Upstream> {
+        self.upstream.borrow().clone()
+    }
+
     /// Where another server answers, a function that has a file watched as if it had been served.
     pub fn follower(&self) -> Option<impl Fn(&ProjectPath) + Clone + Send + use<>> {
         let watcher = self.watcher.clone();

@@ -4,6 +4,9 @@
 //! its own: its checks that they match pass, and the absolute URLs that it makes lead back here.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
@@ -24,10 +27,12 @@ const HOP_BY_HOP: [&str; 6] = ["connection", "keep-alive", "proxy-connection", "
 pub struct Upstream {
     pub url: LocalUrl,
     client: reqwest::Client,
+    /// It is known for that, or a page has opened a socket or an event stream to it.
+    has_hot_reload: Arc<AtomicBool>,
 }
 
 impl Upstream {
-    pub fn new(url: LocalUrl) -> Result<Self> {
+    pub fn new(url: LocalUrl, has_hot_reload: bool) -> Result<Self> {
         crate::os::prepare_tls();
         let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), (Ipv6Addr::LOCALHOST, 0).into()];
         let client = reqwest::Client::builder()
@@ -37,16 +42,23 @@ impl Upstream {
             // A dev server signs its own certificate, and nothing lies between it and Fettle.
             .tls_danger_accept_invalid_certs(true)
             // Node drops an idle connection after five seconds, and a request that is just setting out with it.
-            .pool_idle_timeout(std::time::Duration::from_secs(2));
-        Ok(Self { url, client: client.build().map_err(Error::internal)? })
+            .pool_idle_timeout(Duration::from_secs(2));
+        Ok(Self {
+            url,
+            client: client.build().map_err(Error::internal)?,
+            has_hot_reload: Arc::new(has_hot_reload.into()),
+        })
+    }
+
+    pub fn has_hot_reload(&self) -> bool {
+        self.has_hot_reload.load(Ordering::Relaxed)
     }
 
     /// Whether its answer is a page or leads to one. `None` where it gives no answer.
     pub async fn answers_with_page(&self) -> Option<bool> {
         let visit = self.client.get(self.url.to_string()).header(header::ACCEPT, "text/html");
         let reply = visit.send().await.ok()?;
-        let kind = reply.headers().get(header::CONTENT_TYPE).map_or(&[][..], HeaderValue::as_bytes);
-        let is_page = kind.starts_with(b"text/html") && reply.status() != StatusCode::NOT_FOUND;
+        let is_page = is_of_type(reply.headers(), "text/html") && reply.status() != StatusCode::NOT_FOUND;
         Some(is_page || reply.status().is_redirection())
     }
 
@@ -74,7 +86,10 @@ impl Upstream {
         };
 
         let (status, mut headers) = (reply.status(), reply.headers().clone());
-        if status == StatusCode::SWITCHING_PROTOCOLS {
+        let is_socket = status == StatusCode::SWITCHING_PROTOCOLS;
+        self.has_hot_reload
+            .fetch_or(is_socket || is_of_type(&headers, "text/event-stream"), Ordering::Relaxed);
+        if is_socket {
             tokio::spawn(stop.run_until_cancelled_owned(async move {
                 let (mut near, mut far) = (TokioIo::new(near.await.ok()?), reply.upgrade().await.ok()?);
                 tokio::io::copy_bidirectional(&mut near, &mut far).await.ok()
@@ -100,6 +115,10 @@ impl Upstream {
             LocalUrl::new(url).ok().filter(|url| url.port() == self.url.port() || url.authority() == host)?;
         format!("http://{host}{}", url.address()).try_into().ok()
     }
+}
+
+fn is_of_type(headers: &HeaderMap, kind: &str) -> bool {
+    headers.get(header::CONTENT_TYPE).is_some_and(|given| given.as_bytes().starts_with(kind.as_bytes()))
 }
 
 fn remove_hop_by_hop(headers: &mut HeaderMap) {

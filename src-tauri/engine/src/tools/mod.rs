@@ -12,7 +12,7 @@ mod workspace;
 pub use announcement::Announcement;
 pub use edits::Edits;
 pub use manager::Manager;
-pub use offers::offers;
+pub use offers::{has_hot_reload, offers};
 pub use task::Task;
 pub use typecheck::{TypeCheck, TypeError};
 pub use workspace::{missing_packages, workspace_of};

@@ -57,6 +57,11 @@ pub fn offers(project: &Project) -> Result<(Offers, bool)> {
     Ok((Offers { scripts, workspace: workspace_of(project.root()).map(project::folder_name) }, should_ask))
 }
 
+/// Whether a script runs a dev server that is known to update its pages by itself.
+pub fn has_hot_reload(script: &str) -> bool {
+    Tool::of(script) == Tool::Framework
+}
+
 fn offers_of(project: &Project, app: Option<ProjectPath>) -> Vec<(Tool, Offer)> {
     let folder = project.folder(app.as_ref());
     let scripts = package_scripts(&folder);

@@ -277,7 +277,7 @@ impl Follower {
         {
             if !files.is_empty() {
                 // A dev server's hot reload sees to the page, and only the knobs are left to read again.
-                let is_hot = window.state().as_ref().is_some_and(|open| open.preview.follower().is_some());
+                let is_hot = window.state().as_ref().is_some_and(|open| open.preview.upstream().is_some());
                 let (reload, stylesheets) = if is_hot { Default::default() } else { (reload, stylesheets) };
                 (window.0.notify)(Notice::Files { reload, stylesheets });
             }
@@ -300,6 +300,10 @@ impl Follower {
                 let paths = entries::paths_touched_after(store, root, since).await.unwrap_or_default();
                 self.check_pages(&window, &paths).await;
                 window.offer_installation(&self.project, &paths);
+                let upstream = window.state().as_ref().and_then(|open| open.preview.upstream());
+                if !paths.is_empty() && upstream.is_some_and(|upstream| !upstream.has_hot_reload()) {
+                    (window.0.notify)(Notice::Outdated);
+                }
             }
             drop(window);
             tokio::time::sleep(BATCH).await;

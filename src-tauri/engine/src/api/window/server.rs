@@ -11,7 +11,7 @@ use super::serving::Reporter;
 use crate::model::{Error, ErrorCode, LocalUrl, Result, Serving};
 use crate::preview::Upstream;
 use crate::project::package_scripts;
-use crate::tools::{Announcement, Manager, Task};
+use crate::tools::{Announcement, Manager, Task, has_hot_reload};
 
 const KNOCK: Duration = Duration::from_millis(100);
 const PULSE: Duration = Duration::from_secs(1);
@@ -38,7 +38,7 @@ pub(super) async fn serve(reporter: &Reporter, folder: &Path, script: &str) -> R
     let read = async {
         while let Some(line) = task.next_line().await {
             if let Some(Announcement { url, is_labelled }) = Announcement::in_line(line, &runs) {
-                let upstream = Upstream::new(url)?;
+                let upstream = Upstream::new(url, has_hot_reload(&runs))?;
                 candidates.send_if_modified(|all| add(all, Candidate { upstream, is_guess: !is_labelled }));
             }
             reporter.log(task.log());
@@ -58,7 +58,7 @@ pub(super) async fn serve(reporter: &Reporter, folder: &Path, script: &str) -> R
 
 /// Shows a server that somebody else runs, whenever it is there.
 pub(super) async fn attach(reporter: &Reporter, url: &str) -> Result<()> {
-    let upstream = Upstream::new(LocalUrl::new(url)?)?;
+    let upstream = Upstream::new(LocalUrl::new(url)?, false)?;
     if !upstream.is_listening().await {
         reporter.show(Serving::Silent { url: upstream.url.origin() });
     }
@@ -76,27 +76,43 @@ fn add(all: &mut Vec<Candidate>, new: Candidate) -> bool {
 
 /// A server may restart, on another port too, while the script that started it carries on.
 async fn follow(reporter: &Reporter, mut candidates: watch::Receiver<Vec<Candidate>>) {
-    let mut is_first = true;
+    let mut is_new = true;
     loop {
-        let known = candidates.borrow_and_update().clone();
+        let mut known = candidates.borrow_and_update().clone();
+        if has_sure_one(&known) {
+            known.retain(|candidate| !candidate.is_guess);
+        }
         let knocks = known.iter().map(|candidate| Box::pin(candidate.answer()));
-        let upstream = tokio::select! {
-            (upstream, ..) = async { select_all(knocks).await }, if !known.is_empty() => upstream.clone(),
+        let shown = tokio::select! {
+            (shown, ..) = async { select_all(knocks).await }, if !known.is_empty() => shown,
             _ = candidates.changed() => continue,
         };
-        reporter.forward_to(&upstream, std::mem::take(&mut is_first));
-        // One miss may be a quick restart, which the page sees to by itself.
-        let mut misses = 0;
-        while misses < 2 {
-            sleep(PULSE).await;
-            misses = if upstream.is_listening().await { 0 } else { misses + 1 };
+        reporter.forward_to(&shown.upstream, is_new);
+        is_new = tokio::select! {
+            () = silence(&shown.upstream) => false,
+            _ = candidates.wait_for(|all| shown.is_guess && has_sure_one(all)) => true,
+        };
+        if !is_new {
+            reporter.show(Serving::Silent { url: shown.upstream.url.origin() });
         }
-        reporter.show(Serving::Silent { url: upstream.url.origin() });
+    }
+}
+
+fn has_sure_one(candidates: &[Candidate]) -> bool {
+    candidates.iter().any(|candidate| !candidate.is_guess)
+}
+
+/// One miss may be a quick restart, which the page sees to by itself.
+async fn silence(upstream: &Upstream) {
+    let mut misses = 0;
+    while misses < 2 {
+        sleep(PULSE).await;
+        misses = if upstream.is_listening().await { 0 } else { misses + 1 };
     }
 }
 
 impl Candidate {
-    async fn answer(&self) -> &Upstream {
+    async fn answer(&self) -> &Self {
         let is_page = loop {
             match self.upstream.answers_with_page().await {
                 Some(is_page) => break is_page,
@@ -106,6 +122,6 @@ impl Candidate {
         if self.is_guess {
             sleep(if is_page { UNLABELLED } else { PAGELESS }).await;
         }
-        &self.upstream
+        self
     }
 }
