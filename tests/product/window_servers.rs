@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::Stdio;
 
 use fettle_tests::window::{Window, key};
-use fettle_tests::{Bed, kill, wait_until};
+use fettle_tests::{Bed, built_program, kill, wait_until};
 use serde_json::{Value, json};
 
 const SERVER: &str = include_str!("window_servers.mjs");
@@ -242,4 +242,14 @@ fn a_running_server_is_attached_followed_and_never_ended() {
     window.quit();
     assert_eq!(second.try_wait().unwrap(), None);
     second.kill().and_then(|()| second.wait()).unwrap();
+}
+
+#[test]
+fn fettle_open_takes_an_app_that_has_no_html_file() {
+    let bed = bed_with_app();
+    std::fs::remove_file(bed.project.join("index.html")).unwrap();
+    let window = Window::start(&bed, &[]);
+    let mut open = bed.command(built_program("fettle"));
+    assert!(window.desktop.admit(open.arg("open")).output().unwrap().status.success());
+    window.see(QUESTION);
 }

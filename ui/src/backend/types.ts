@@ -243,7 +243,7 @@ export type LocalServer = { name: string, address: Address, };
 /**
  * News for the window.
  */
-export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "show_run", id: RunId, } | { "type": "history" } | { "type": "installation", installation: Installation | null, } | { "type": "files", 
+export type Notice = { "type": "project", project: OpenProject | null, } | { "type": "runs", runs: Array<RunRecord>, } | { "type": "show_run", id: RunId, } | { "type": "history" } | { "type": "outdated" } | { "type": "installation", installation: Installation | null, } | { "type": "files", 
 /**
  * More than stylesheets and knob values changed.
  */
