@@ -21,7 +21,7 @@ const server = createServer(async (request, response) => {
       if (!isOwn(request)) return send(403);
       return send(303, { "set-cookie": `${await text(request)}; HttpOnly`, location: `${ownUrl()}/account` });
     case "/account":
-      return send(200, {}, request.headers.cookie);
+      return send(200, { "content-type": "text/html" }, request.headers.cookie);
     case "/events":
       return response.writeHead(200, { "content-type": "text/event-stream" }).write("data: streamed\n\n");
     case "/crash":
@@ -29,7 +29,7 @@ const server = createServer(async (request, response) => {
       return process.exit(1);
     default: {
       const framing = { "x-frame-options": "DENY", "content-security-policy": "frame-ancestors 'none'" };
-      const page = `${readFileSync("index.html")}<p id="server">${process.argv[2]}</p>`;
+      const page = `${readFileSync("index.html")}<a id="server" href="${ownUrl()}/account">${process.argv[2]}</a>`;
       return send(200, { "content-type": "text/html", ...framing }, page);
     }
   }

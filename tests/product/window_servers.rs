@@ -102,6 +102,9 @@ fn sockets_streams_cookies_and_redirects_pass_through() {
         .then(async (reply) => [reply.url === `${location.origin}/account`, await reply.text()])";
     assert_eq!(window.in_preview(login), json!([true, "user=ada"]));
 
+    window.click_in_preview("#server");
+    window.see_in_preview("document.body.textContent", "user=ada");
+
     let host = window.in_preview("location.host");
     let mut stream = TcpStream::connect(host.as_str().unwrap()).unwrap();
     stream.write_all(b"GET / HTTP/1.1\r\nHost: other.test\r\nConnection: close\r\n\r\n").unwrap();

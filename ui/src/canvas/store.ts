@@ -168,6 +168,15 @@ export function declineReload() {
   usePreview.setState({ isReloadOffered: false });
 }
 
+function followLink(url: string) {
+  // A link that spells out the server's own port still leads to one of the project's pages.
+  const serving = useProject.getState().project?.serving;
+  const own = serving?.type === "ready" && serving.url;
+  if (own && url.startsWith(`${own}/`)) return goTo(url.slice(own.length));
+  // A page must not open the browser by itself, only in answer to the person's click.
+  if (navigator.userActivation.isActive) backend.openInBrowser(url).catch(showError);
+}
+
 function receive(message: FromPage, listener: PreviewListener) {
   switch (message.type) {
     case "arrived":
@@ -200,9 +209,7 @@ function receive(message: FromPage, listener: PreviewListener) {
     case "surveyed":
       return listener.onSurveyed(message.paints);
     case "link":
-      // A page must not open the browser by itself, only in answer to the person's click.
-      if (navigator.userActivation.isActive) backend.openInBrowser(message.address).catch(showError);
-      return;
+      return followLink(message.address);
     case "shortcut":
       // Keys can only be pressed in a page that has the focus.
       if (previewHasFocus()) listener.onShortcut(message.shortcut);
