@@ -1,5 +1,7 @@
 //! Which results a person should see before they land.
 
+use std::collections::BTreeSet;
+
 use crate::model::{Change, Files, Overlay, ProjectPath, Shape, Version, name_paths};
 use crate::page::{has_word, tooling};
 use crate::project::{Project, package_scripts};
@@ -43,9 +45,13 @@ pub fn reasons(project: &Project, result: &[Change]) -> Vec<String> {
 
 /// Whether starting one of the project's tools on the result could run what the agent chose.
 pub fn may_run_code(project: &Project, result: &[Change]) -> bool {
-    result
-        .iter()
-        .any(|change| is_link(change) || is_obeyed(project, change) || project.is_generated(&change.path))
+    let programs = programs(project, result);
+    result.iter().any(|change| {
+        is_link(change)
+            || is_obeyed(project, change)
+            || programs.contains(&change.path)
+            || project.is_generated(&change.path)
+    })
 }
 
 fn is_link(change: &Change) -> bool {
@@ -85,7 +91,7 @@ fn is_in_a_script(project: &Project, path: &ProjectPath) -> bool {
 }
 
 /// The scripts that tools would run once the result is applied.
-fn programs(project: &Project, result: &[Change]) -> std::collections::BTreeSet<ProjectPath> {
+fn programs(project: &Project, result: &[Change]) -> BTreeSet<ProjectPath> {
     let after = Overlay::after(project, result);
     tooling::programs(&after, &after.paths().unwrap_or_default())
 }

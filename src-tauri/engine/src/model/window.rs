@@ -34,7 +34,7 @@ pub struct RecentProject {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Rebuild {
     Running,
-    Failed { error: Error },
+    Failed { error: Box<Error> },
 }
 
 /// How far installing the project's packages has got.

@@ -91,7 +91,7 @@ fn show(reporter: &Reporter, outcome: Result<Vec<Route>>) {
                 open.shown.serving = Serving::Ready { url: None };
             }
             Err(error) if matches!(open.shown.serving, Serving::Ready { .. }) => {
-                open.shown.rebuild = Some(Rebuild::Failed { error });
+                open.shown.rebuild = Some(Rebuild::Failed { error: error.into() });
             }
             Err(error) => open.shown.serving = Serving::Failed { error },
         }
