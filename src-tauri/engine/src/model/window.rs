@@ -50,7 +50,6 @@ pub enum Installation {
 /// News for the window.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "a notice is sent at once, and never kept")]
 pub enum Notice {
     /// Another project was opened, or this one's pages or its serving changed.
     Project {
