@@ -17,6 +17,7 @@ mod window_jobs;
 mod window_knobs;
 mod window_packages;
 mod window_panel;
+mod window_pick;
 mod window_preview;
 mod window_servers;
 mod window_settings;

@@ -1,6 +1,6 @@
 // The keys that mean the same wherever the focus is, in the window or in the page.
 
-export const SHORTCUTS = ["undo", "redo", "save", "chat"] as const;
+export const SHORTCUTS = ["undo", "redo", "save", "chat", "pick"] as const;
 export type Shortcut = (typeof SHORTCUTS)[number];
 
 type Keys = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey" | "repeat">;
@@ -12,6 +12,7 @@ export function shortcutFor(keys: Keys, typing: boolean): Shortcut | null {
   const key = keys.key.toLowerCase();
   if (key === "s" && !keys.shiftKey) return "save";
   if (key === "l" && !keys.shiftKey) return "chat";
+  if (key === "c" && keys.shiftKey) return "pick";
   if (key === "z" && !typing) return keys.shiftKey ? "redo" : "undo";
   return null;
 }

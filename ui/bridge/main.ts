@@ -8,6 +8,7 @@ import { editState, reportTouches, setComponentProps, setRootProperties } from "
 import { arrivalMove, currentAddress, watchLeaving, watchMoves } from "./history";
 import { focusedTextField, shortcutFor } from "./keys";
 import { watchOutwardLinks } from "./links";
+import { picker } from "./pick/picker";
 import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
 import { paints } from "./reach/paints";
@@ -31,6 +32,7 @@ function start() {
   });
   const measure = reachWatcher((reaches) => send({ type: "measured", reaches }));
   const reportErrors = watchErrors((errors) => send({ type: "errors", errors }));
+  const pick = picker(send);
   let typedInto: EventTarget | undefined;
 
   // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
@@ -77,7 +79,10 @@ function start() {
         return setRootProperties(message.properties);
       case "swap":
         return swapStylesheets(message.stylesheets, css.driveAgain);
+      case "pick":
+        return pick.obey(message.order);
       case "measure":
+        pick.setTokens(message.tokens);
         return measure(message.tokens);
       case "survey":
         return paints().then((found) => send({ type: "surveyed", paints: found }));

@@ -1,7 +1,7 @@
 // What the window and the bridge say to each other. The bridge posts GREETING to its parent, the window
 // answers with GREETING and a message port, and everything else travels through that port.
 
-import type { CssBinding, KnobValue } from "../src/backend/types";
+import type { CssBinding, ElementFacts, KnobValue, SeenElement } from "../src/backend/types";
 import { SHORTCUTS, type Shortcut } from "./keys";
 
 export const GREETING = "fettle:hello";
@@ -13,6 +13,8 @@ export const TOUCH = "fettle:touch";
 
 /** The most JSON that a page may declare. It is far above any real page, and keeps the window responsive. */
 const DECLARATIONS_LIMIT = 2_000_000;
+/** The same for what a page says of an element. The engine keeps far less of it. */
+const ELEMENT_LIMIT = 500_000;
 export const MOST_PAINTS = 500;
 export const MOST_ERRORS = 50;
 export const LONGEST_ERROR = 2000;
@@ -33,7 +35,27 @@ export type Reach = { name: string; weight: number; isInEffect: boolean };
 /** How far one element is scrolled. The empty selector stands for the page itself. */
 export type ScrollOffset = { selector: string; left: number; top: number };
 
+/** A place in the frame, from 0 to 1 each way, so that it holds at any size and scale. */
+export type Point = { x: number; y: number };
+export type Outline = { name: string; size: string; from: Point; to: Point };
+export type Direction = "parent" | "child" | "previous" | "next";
+
+export type PickOrder =
+  | { action: "aim"; at: Point | null }
+  | { action: "walk"; direction: Direction }
+  | { action: "scroll"; left: number; top: number }
+  /** Picks the element that is aimed at. */
+  | { action: "choose" }
+  /** Has the page find an element that was picked before, or forget it. */
+  | { action: "keep"; element: ElementFacts | null };
+
+export type PickNews =
+  | { type: "outlined"; aimed: Outline | null; picked: Outline | null }
+  /** The answer to `choose`, or else a change in the picked element. */
+  | { type: "picked"; element: SeenElement; properties: string[]; isChoice: boolean };
+
 export type ToPage =
+  | { type: "pick"; order: PickOrder }
   | { type: "set"; settings: Setting[] }
   /** For the state of an EDITMODE page that has all of `keys`. */
   | { type: "edit"; keys: string[]; edits: Record<string, unknown> }
@@ -51,6 +73,7 @@ export type ToPage =
   | { type: "report" };
 
 export type FromPage =
+  | PickNews
   | { type: "arrived"; address: string; move: Move }
   /** The address changed, and the document stayed. */
   | { type: "moved"; address: string; move: Move }
@@ -74,6 +97,8 @@ export function isToPage(data: unknown): data is ToPage {
   switch (data.type) {
     case "set":
       return isListOf(data.settings, isSetting);
+    case "pick":
+      return isRecord(data.order) && isText(data.order.action);
     case "edit":
       return isListOf(data.keys, isText) && isRecord(data.edits);
     case "props":
@@ -109,6 +134,12 @@ export function isFromPage(data: unknown): data is FromPage {
       return isListOf(data.errors, isPageError) && (data.errors as PageError[]).length <= MOST_ERRORS;
     case "declared":
       return isText(data.json) && data.json.length <= DECLARATIONS_LIMIT;
+    case "outlined":
+      return [data.aimed, data.picked].every((outline) => outline === null || isOutline(outline));
+    case "picked":
+      return (
+        isSeenElement(data.element) && isListOf(data.properties, isText) && typeof data.isChoice === "boolean"
+      );
     case "reloading":
     case "unedited":
       return true;
@@ -151,6 +182,22 @@ function isReach(data: unknown): boolean {
     isText(data.name) &&
     Number.isFinite(data.weight) &&
     typeof data.isInEffect === "boolean"
+  );
+}
+
+function isOutline(data: unknown): boolean {
+  const isPoint = (point: unknown) => isRecord(point) && Number.isFinite(point.x) && Number.isFinite(point.y);
+  return isRecord(data) && isText(data.name) && isText(data.size) && isPoint(data.from) && isPoint(data.to);
+}
+
+function isSeenElement(data: unknown): boolean {
+  if (!isRecord(data) || !isRecord(data.facts)) return false;
+  const { name, text, selector, markup, styles, components } = data.facts;
+  const lists = [styles, components, data.origins];
+  return (
+    [name, text, selector, markup].every(isText) &&
+    lists.every((list) => isListOf(list, isText)) &&
+    [name, text, selector, markup, lists].join().length <= ELEMENT_LIMIT
   );
 }
 

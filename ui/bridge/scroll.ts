@@ -1,4 +1,5 @@
 import type { ScrollOffset } from "./protocol";
+import { elementOf, selectorOf } from "./selectors";
 
 /** How long after `load` images, fonts and scripts may still move the layout. */
 const SETTLING_MS = 5000;
@@ -66,14 +67,5 @@ function scrollTo(offset: ScrollOffset): boolean {
 }
 
 function paneOf({ selector }: ScrollOffset): Element | null {
-  return selector ? document.querySelector(selector) : document.scrollingElement;
-}
-
-function selectorOf(element: Element): string {
-  const parent = element.parentElement;
-  if (element.id) return `#${CSS.escape(element.id)}`;
-  if (!parent) return ":root";
-  // Counting by type is not upset by a new `<style>` or `<script>` beside the element.
-  const kin = Array.from(parent.children).filter((child) => child.localName === element.localName);
-  return `${selectorOf(parent)} > ${CSS.escape(element.localName)}:nth-of-type(${kin.indexOf(element) + 1})`;
+  return selector ? elementOf(selector) : document.scrollingElement;
 }

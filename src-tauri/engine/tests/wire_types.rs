@@ -36,6 +36,7 @@ fn the_interface_has_todays_types() {
     found.visit::<Reversal>();
     found.visit::<RunnerStatus>();
     found.visit::<fettle_engine::Settings>();
+    found.visit::<SeenElement>();
     found.visit::<Space>();
     found.visit::<StepPage>();
     found.visit::<StepQuery>();

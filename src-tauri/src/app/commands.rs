@@ -234,8 +234,13 @@ async fn delete_preset(app: App<'_>, page: ProjectPath, name: String) -> Result<
 }
 
 #[tauri::command]
-async fn tweak(app: App<'_>, page: ProjectPath, request: Option<String>) -> Result<RunRecord> {
-    app.window.queue(RunSpec::tweak(page, request)).await
+async fn tweak(
+    app: App<'_>,
+    page: ProjectPath,
+    request: Option<String>,
+    element: Option<SeenElement>,
+) -> Result<RunRecord> {
+    app.window.queue_about(element, RunSpec::tweak(page, request)).await
 }
 
 #[tauri::command]
@@ -256,8 +261,9 @@ async fn chat(
     message: String,
     images: Vec<ImageId>,
     page: Option<ProjectPath>,
+    element: Option<SeenElement>,
 ) -> Result<RunRecord> {
-    app.window.queue(RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
+    app.window.queue_about(element, RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
 }
 
 #[tauri::command]

@@ -7,6 +7,7 @@ mod browser;
 mod desktop;
 mod driver;
 mod panel;
+mod pointer;
 mod screen;
 
 use std::fmt::Display;
@@ -31,6 +32,7 @@ pub mod key {
     pub const CONTROL: char = '\u{e009}';
     pub const ALT: char = '\u{e00a}';
     pub const UP: char = '\u{e013}';
+    pub const RIGHT: char = '\u{e014}';
     pub const DOWN: char = '\u{e015}';
     pub const ESCAPE: char = '\u{e00c}';
 }

@@ -1,4 +1,5 @@
 import { remembered } from "../declarations";
+import { parentOf } from "../pick/tree";
 import { type Rule, targetsOf } from "./rules";
 
 const DEEPEST_CHAIN = 12;
@@ -42,7 +43,7 @@ export function cascade(rules: Rule[]) {
           tight(fillIn(style.getPropertyValue(name), element)) ===
           tight(getComputedStyle(element).getPropertyValue(name));
         const won = (candidates.length > 1 && candidates.findLast(agrees)) || candidates.at(-1);
-        return won ? { style: won.style, element } : winner(name, element.parentElement);
+        return won ? { style: won.style, element } : winner(name, parentOf(element));
       },
     );
   }

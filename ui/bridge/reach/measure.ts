@@ -11,7 +11,7 @@ const SAMPLE = 12;
 /** Of the tokens that go into one value, the nearer counts for a little more. */
 const FURTHER = 0.95;
 
-type Use = { selector: string; property: string; value: string };
+export type Use = { selector: string; property: string; value: string };
 
 /** Tokens whose declaration the page does not have are left out. */
 export function measure(tokens: TokenQuery[]): Reach[] {
@@ -42,16 +42,8 @@ export function measure(tokens: TokenQuery[]): Reach[] {
     for (const { element, pseudo } of all.filter((_, index) => index % stride === 0))
       credit(element, pseudo, use, stride);
   }
-  for (const element of document.querySelectorAll<SVGElement>(
-    '[style*="var("], [fill*="var("], [stroke*="var("]',
-  )) {
-    const painted = ["fill", "stroke"].map((property) => ({
-      property,
-      value: element.getAttribute(property) ?? "",
-    }));
-    const uses = [...usesIn({ selector: "", style: element.style }), ...painted];
-    for (const use of uses) if (use.value.includes("var(")) credit(element, null, use, 1);
-  }
+  for (const element of document.querySelectorAll('[style*="var("], [fill*="var("], [stroke*="var("]'))
+    for (const use of usesOn(element)) credit(element, null, use, 1);
 
   const find = declarationFinder();
   const hasOtherReaders = hasUnreadableRules();
@@ -67,7 +59,20 @@ export function measure(tokens: TokenQuery[]): Reach[] {
   });
 }
 
-function usesIn({ selector, style }: Rule): Use[] {
+/** Those that the element has in its own attributes. */
+export function usesOn(element: Element): Use[] {
+  const { style } = element as Partial<SVGElement>;
+  const painted = ["fill", "stroke"].map((property) => ({
+    selector: "",
+    property,
+    value: element.getAttribute(property) ?? "",
+  }));
+  return [...(style ? usesIn({ selector: "", style }) : []), ...painted].filter(({ value }) =>
+    value.includes("var("),
+  );
+}
+
+export function usesIn({ selector, style }: Rule): Use[] {
   const declarations = style.cssText.matchAll(/(?:^|; )(-?[a-z][a-z-]*): ([^;]*var\([^;]*)/g);
   return Array.from(declarations, ([, property = "", value = ""]) => ({
     selector,
@@ -77,7 +82,7 @@ function usesIn({ selector, style }: Rule): Use[] {
 }
 
 /** Those that the browser has forgotten, which the engine knows from the source. */
-function shorthandUses(tokens: TokenQuery[], rules: Rule[]): Use[] {
+export function shorthandUses(tokens: TokenQuery[], rules: Rule[]): Use[] {
   const bare = (selector: string) => selector.replace(/\s|:(?=:)/g, "");
   const known = new Set(rules.flatMap(usesIn).map((use) => `${bare(use.selector)} ${use.property}`));
   return tokens.flatMap(({ css, shorthands }) =>

@@ -10,7 +10,7 @@ const PSEUDO = /::?(before|after|placeholder|marker|first-letter|first-line)\b/;
 const LIST_COMMA = /,(?![^([]*[)\]])/;
 
 /** In the order of the page, with nested selectors written out. */
-export function rulesInForce(): Rule[] {
+export function rulesInForce(root: Document | ShadowRoot = document): Rule[] {
   const found: Rule[] = [];
   const holds = ({ mediaText }: MediaList) => matchMedia(mediaText || "all").matches;
 
@@ -29,16 +29,17 @@ export function rulesInForce(): Rule[] {
     }
   }
 
-  for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) enterSheet(sheet);
+  for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) enterSheet(sheet);
   return found;
 }
 
-export function targetsOf(selector: string): Target[] {
+export function targetsOf(selector: string, root: Document | ShadowRoot = document): Target[] {
+  if (selector === ":host" && root instanceof ShadowRoot) return [{ element: root.host, pseudo: null }];
   const parts = PSEUDO.test(selector) ? selector.split(LIST_COMMA) : [selector];
   return parts.flatMap((part) => {
     const name = PSEUDO.exec(part)?.[1];
     const bare = part.replace(PSEUDO, "");
-    const elements = select(name && /(^|[\s>+~])$/.test(bare) ? `${bare}*` : bare);
+    const elements = select(name && /(^|[\s>+~])$/.test(bare) ? `${bare}*` : bare, root);
     return elements.map((element) => ({ element, pseudo: name ? `::${name}` : null }));
   });
 }
@@ -58,9 +59,9 @@ function unnested(selector: string, outer: string): string {
   return outer ? selector.replaceAll("&", () => `:is(${outer})`) : selector;
 }
 
-function select(selector: string): Element[] {
+function select(selector: string, root: ParentNode): Element[] {
   try {
-    return Array.from(document.querySelectorAll(selector));
+    return Array.from(root.querySelectorAll(selector));
   } catch {
     // Some selectors, such as another browser's own, are valid only in a stylesheet.
     return [];

@@ -19,10 +19,8 @@ export function scales() {
 
   /** `value` has its variables filled in. Where a later rule overrides it, it weighs nothing. */
   function weigh({ element, pseudo }: Target, property: string, value: string): number {
+    if (!isShown({ element, pseudo }, property, value)) return 0;
     const style = getComputedStyle(element, pseudo);
-    const isMissing = /before|after/.test(pseudo ?? "") && style.content === "none";
-    if (isMissing || UNSEEN.test(property) || style.visibility === "hidden") return 0;
-    if (isOverridden(style, property, value)) return 0;
     const { area, edge } = boxOf(element);
     if (pseudo) return edge;
     if (OF_TEXT.test(property))
@@ -30,6 +28,13 @@ export function scales() {
     if (property.endsWith("radius")) return hasOutline(element, style) ? 4 * edge : 0;
     if (/^border(?!.*(width|spacing))/.test(property)) return hasBorder(style) ? edge : 0;
     return /^(background|fill|opacity|filter)/.test(property) ? area : 4 * edge;
+  }
+
+  function isShown({ element, pseudo }: Target, property: string, value: string): boolean {
+    const style = getComputedStyle(element, pseudo);
+    const isMissing = /before|after/.test(pseudo ?? "") && style.content === "none";
+    if (isMissing || UNSEEN.test(property) || style.visibility === "hidden") return false;
+    return !isOverridden(style, property, value);
   }
 
   /** Only colours, font lists and plain lengths are spelled alike before and after they are computed. */
@@ -71,7 +76,7 @@ export function scales() {
     });
   }
 
-  return { weigh, isLaidOut: (element: Element) => boxOf(element).edge > 0 };
+  return { weigh, isShown, isLaidOut: (element: Element) => boxOf(element).edge > 0 };
 }
 
 function hasBorder(style: CSSStyleDeclaration): boolean {

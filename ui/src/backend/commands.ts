@@ -26,6 +26,7 @@ import type {
   Runner,
   RunnerStatus,
   RunRecord,
+  SeenElement,
   Settings,
   Setup,
   Space,
@@ -78,7 +79,8 @@ export const backend = {
     invoke<void>("rename_preset", { page, old, new: name }),
   deletePreset: (page: ProjectPath, name: string) => invoke<void>("delete_preset", { page, name }),
 
-  tweak: (page: ProjectPath, request: string | null) => invoke<RunRecord>("tweak", { page, request }),
+  tweak: (page: ProjectPath, request: string | null, element: SeenElement | null) =>
+    invoke<RunRecord>("tweak", { page, request, element }),
   instantIdeas: (page: ProjectPath) => invoke<RunRecord>("instant_ideas", { page }),
   bake: (page: ProjectPath) => invoke<RunRecord>("bake", { page }),
   runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),
@@ -89,8 +91,13 @@ export const backend = {
   resolve: (id: RunId, resolution: Resolution) => invoke<RunRecord>("resolve", { id, resolution }),
 
   /** With no `chat`, it starts a new one. */
-  chat: (chat: ChatId | null, message: string, images: ImageId[], page: ProjectPath | null) =>
-    invoke<RunRecord>("chat", { chat, message, images, page }),
+  chat: (
+    chat: ChatId | null,
+    message: string,
+    images: ImageId[],
+    page: ProjectPath | null,
+    element: SeenElement | null,
+  ) => invoke<RunRecord>("chat", { chat, message, images, page, element }),
   chats: () => invoke<Chat[]>("chats"),
   chatTurns: (chat: ChatId) => invoke<RunRecord[]>("chat_turns", { chat }),
   addImage: (bytes: ArrayBuffer) => invoke<ImageId>("add_image", bytes),

@@ -79,6 +79,31 @@ export type DiffLine = { kind: LineKind,
 text: string, };
 
 /**
+ * What a page says of one of its elements. A page may say anything.
+ */
+export type ElementFacts = { 
+/**
+ * Such as `a.button`.
+ */
+name: string, 
+/**
+ * The start of the words that it shows.
+ */
+text: string, 
+/**
+ * ` >>> ` leads into a shadow root.
+ */
+selector: string, markup: string, 
+/**
+ * Computed, each as `property: value`.
+ */
+styles: Array<string>, 
+/**
+ * The components that render it, nearest first.
+ */
+components: Array<string>, };
+
+/**
  * One answer in setting up the `api` runner. Empty text takes the setting back. It may hold a key, so it has no
  * `Debug`.
  */
@@ -298,6 +323,15 @@ address: string | null, };
 export type PageKnobs = { knobs: Array<Knob>, problems: Array<ApiError>, };
 
 /**
+ * The element that a run is about.
+ */
+export type PickedElement = { facts: ElementFacts, 
+/**
+ * The nearest of its origins that is a file of the project.
+ */
+source: ProjectPath | null, };
+
+/**
  * A look of one page, kept under a name.
  */
 export type Preset = { name: string, 
@@ -398,6 +432,10 @@ runner: Runner | null, model: string | null, title: string | null, guidance: str
  */
 address: string | null, 
 /**
+ * What the person had picked in the preview.
+ */
+element: PickedElement | null, 
+/**
  * What the person asked for. A tweak without one is Ideas.
  */
 request: string | null, 
@@ -438,6 +476,15 @@ endpoint: EndpointStatus | null,
  * Why it cannot be used, with the command that fixes it; `None` where it is ready.
  */
 problem: ApiError | null, };
+
+/**
+ * An element as it comes from the preview, unchecked.
+ */
+export type SeenElement = { facts: ElementFacts, 
+/**
+ * The paths or URLs that the page's framework gives for it, nearest first.
+ */
+origins: Array<string>, };
 
 /**
  * How far showing the project has got.

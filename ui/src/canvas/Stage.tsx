@@ -1,4 +1,5 @@
 import { type PointerEvent, type ReactNode, useRef } from "react";
+import { PickLayer } from "../pick/PickLayer";
 import { setWidth, useRoom, useWidth } from "./width";
 import "./Stage.css";
 
@@ -20,6 +21,7 @@ export function Stage({ children }: { children: ReactNode }) {
         >
           {children}
         </div>
+        <PickLayer />
         <Handle side={-1} shown={shown} room={room} />
         {width !== null && <Handle side={1} shown={shown} room={room} />}
         {width !== null && (

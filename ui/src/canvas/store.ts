@@ -2,7 +2,16 @@
 
 import { create } from "zustand";
 import type { Shortcut } from "../../bridge/keys";
-import type { FromPage, Move, PageError, Reach, ScrollOffset, Setting, ToPage } from "../../bridge/protocol";
+import type {
+  FromPage,
+  Move,
+  PageError,
+  PickNews,
+  Reach,
+  ScrollOffset,
+  Setting,
+  ToPage,
+} from "../../bridge/protocol";
 import { backend } from "../backend/commands";
 import type { ProjectPath } from "../backend/types";
 import { useProject } from "../projects/store";
@@ -37,6 +46,7 @@ export type PreviewListener = OtherToolListener & {
   onDeclared: (json: string) => void;
   onMeasured: (reaches: Reach[]) => void;
   onSurveyed: (paints: string[]) => void;
+  onPickNews: (news: PickNews) => void;
   onShortcut: (shortcut: Shortcut) => void;
 };
 
@@ -206,6 +216,9 @@ function receive(message: FromPage, listener: PreviewListener) {
       return usePreview.setState({ isReloadOffered: true });
     case "measured":
       return listener.onMeasured(message.reaches);
+    case "outlined":
+    case "picked":
+      return listener.onPickNews(message);
     case "surveyed":
       return listener.onSurveyed(message.paints);
     case "link":

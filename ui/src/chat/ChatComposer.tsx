@@ -6,6 +6,7 @@ import { MessageField } from "../design/MessageField";
 import { Spinner } from "../design/Spinner";
 import { commandKey } from "../design/words";
 import { isActive } from "../jobs/overview";
+import { PickedChip } from "../pick/ElementChip";
 import { changeDraft, isBlank, openChat, useChatCall, useDraft } from "./draft";
 import { attachPictures, pastePictures, useArriving } from "./pictures";
 import { sendDraft, stopTurn, withdraw } from "./store";
@@ -41,6 +42,7 @@ export function ChatComposer({ current }: { current: RunRecord | undefined }) {
 
   return (
     <div className="chat-composer">
+      <PickedChip />
       {(draft.images.length > 0 || isReading) && <Attachments images={draft.images} isReading={isReading} />}
       <MessageField
         ref={field}

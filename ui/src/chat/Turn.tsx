@@ -3,6 +3,7 @@ import type { RunId, RunRecord } from "../backend/types";
 import { ProblemNote } from "../design/Problem";
 import { count } from "../design/words";
 import { dismissFailure } from "../jobs/store";
+import { ElementChip } from "../pick/ElementChip";
 import { StepRow } from "../transcript/StepRow";
 import type { Steps } from "../transcript/steps";
 import { useUnfolded } from "../transcript/useUnfolded";
@@ -35,6 +36,7 @@ export const Turn = memo(function Turn({ turn, steps, onUnfold, onViewSteps }: T
             ))}
           </div>
         )}
+        {spec.element && <ElementChip element={spec.element} />}
         {spec.request && <p className="turn-request selectable">{spec.request}</p>}
       </div>
       {latest.earlier > 0 && (

@@ -7,6 +7,7 @@ import type { ChatId, RunId, RunRecord } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { usePreview } from "../canvas/store";
 import { addRun, useRuns } from "../jobs/runs";
+import { pickedElement } from "../pick/store";
 import { showError } from "../toast/store";
 import { arrange } from "./conversation";
 import { addToDraft, changeDraft, currentDraft, currentRoot, isBlank } from "./draft";
@@ -59,6 +60,7 @@ export function followLatestChat() {
 export function sendDraft() {
   const [message, root, { page }] = [currentDraft(), currentRoot(), usePreview.getState()];
   if (isBlank(message)) return;
+  const element = pickedElement();
   changeDraft({ text: "", images: [] });
   useSent.setState(({ amount }) => ({ amount: amount + 1 }));
   const visit = visits.get(root) ?? { chat: null };
@@ -67,7 +69,7 @@ export function sendDraft() {
   sending = sending.then(async () => {
     try {
       const chat = message.chat ?? visit.chat;
-      const turn = await backend.chat(chat, message.text.trim(), message.images, page);
+      const turn = await backend.chat(chat, message.text.trim(), message.images, page, element);
       sentFromHere.add(turn.id);
       visit.chat = turn.spec.chat;
       if (visits.get(root) === visit) changeDraft({ chat: visit.chat }, root);

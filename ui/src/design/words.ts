@@ -76,5 +76,5 @@ export function splitCode(sentence: string): { text: string; isCode: boolean; st
 
 /** A key with the platform's command modifier, such as "⌘S" or "Ctrl+S". */
 export function commandKey(key: string): string {
-  return navigator.userAgent.includes("Mac OS") ? `⌘${key}` : `Ctrl+${key}`;
+  return navigator.userAgent.includes("Mac OS") ? `⌘${key.replace("Shift+", "⇧")}` : `Ctrl+${key}`;
 }

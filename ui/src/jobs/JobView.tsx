@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { RunRecord } from "../backend/types";
 import { useNow } from "../design/useNow";
 import { elapsed, moment } from "../design/words";
+import { ElementChip } from "../pick/ElementChip";
 import { Transcript } from "../transcript/Transcript";
 import { JobDiff } from "./JobDiff";
 import { StatusIcon } from "./JobStatus";
@@ -29,6 +30,7 @@ export function JobView({ run, back, footer, namesProject = false }: JobViewProp
             <Standing run={run} />
           </Fact>
           <Fact name="Project">{namesProject && run.project}</Fact>
+          <Fact name="Element">{run.spec.element && <ElementChip element={run.spec.element} />}</Fact>
           <Fact name="Runner">{runnerOf(run)}</Fact>
           <Fact name={run.started_at ? "Started" : "Queued"}>{moment(run.started_at ?? run.created_at)}</Fact>
           <Fact name="Tokens">{usageOf(run.progress.usage)}</Fact>

@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { backend } from "../backend/commands";
-import type { ProjectPath, Resolution, RunId, RunRecord } from "../backend/types";
+import type { ProjectPath, Resolution, RunId, RunRecord, SeenElement } from "../backend/types";
 import { askInChat } from "../chat/draft";
 import { dismissToast, showError, showToast } from "../toast/store";
 import { type Overview, overview, requestOf } from "./overview";
@@ -23,8 +23,12 @@ export function useOverview(of: "background" | "chat" = "background"): Overview 
 }
 
 /** Resolves to whether the run was queued. */
-export function requestTweak(page: ProjectPath, request: string | null): Promise<boolean> {
-  return queueJob(() => backend.tweak(page, request));
+export function requestTweak(
+  page: ProjectPath,
+  request: string | null,
+  element: SeenElement | null = null,
+): Promise<boolean> {
+  return queueJob(() => backend.tweak(page, request, element));
 }
 
 export function requestInstantIdeas(page: ProjectPath): Promise<boolean> {

@@ -7,6 +7,8 @@ import { MessageField } from "../design/MessageField";
 import { forSession } from "../design/session";
 import { JobStatusRow } from "../jobs/JobStatus";
 import { requestInstantIdeas, requestTweak } from "../jobs/store";
+import { PickedChip } from "../pick/ElementChip";
+import { pickedElement, usePick } from "../pick/store";
 import { BakeMenu } from "./BakeMenu";
 import "./Composer.css";
 
@@ -16,16 +18,18 @@ const setText = (text: string) => useRequest.setState({ text });
 
 export function Composer({ page }: { page: ProjectPath }) {
   const { text } = useRequest();
+  const hasElement = usePick((state) => state.element !== null);
   const request = text.trim();
 
   async function send() {
     if (!request) return;
     setText("");
-    if (!(await requestTweak(page, request))) setText(text);
+    if (!(await requestTweak(page, request, pickedElement()))) setText(text);
   }
 
   return (
     <div className="composer">
+      <PickedChip />
       <div className="composer-field field">
         <MessageField
           aria-label="Describe a tweak"
@@ -39,9 +43,12 @@ export function Composer({ page }: { page: ProjectPath }) {
         </Button>
       </div>
       <div className="composer-row">
-        <Hint text="Add a few new knobs that change the design’s feel">
+        <Hint text={`Add a few new knobs that change the ${hasElement ? "picked element" : "design"}’s feel`}>
           {/* The second click of a double click would pay for a second job. */}
-          <Button className="ideas" onClick={(event) => event.detail < 2 && requestTweak(page, null)}>
+          <Button
+            className="ideas"
+            onClick={(event) => event.detail < 2 && requestTweak(page, null, pickedElement())}
+          >
             <Sparkles />
             Ideas
           </Button>

@@ -2,8 +2,10 @@ import { SlidersHorizontal } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { Empty } from "../design/Empty";
 import { ProblemNote } from "../design/Problem";
+import { usePick } from "../pick/store";
 import { byGroup } from "./groups";
 import { KnobRow } from "./KnobRow";
+import { knobsDriving, PickedKnobs } from "./PickedKnobs";
 import { markFresh, settle, useTweaks } from "./store";
 import { useTokens } from "./tokens/store";
 import { TokenList } from "./tokens/TokenList";
@@ -18,8 +20,15 @@ export function KnobList() {
   const fresh = useTweaks((state) => state.fresh);
   const measures = useTokens((state) => state.measures);
   const tokens = useMemo(() => knobs?.filter(isToken) ?? [], [knobs]);
+  const picked = usePick((state) => state.element?.facts.selector);
+  const properties = usePick((state) => state.properties);
+  const foremost = useMemo(() => knobsDriving(properties, knobs ?? []), [properties, knobs]);
   const list = useRef<HTMLDivElement>(null);
   const hasFresh = knobs?.some((knob) => fresh.includes(knob.name));
+
+  useEffect(() => {
+    if (picked) list.current?.scrollTo({ top: 0 });
+  }, [picked]);
 
   useEffect(() => {
     if (!hasFresh || fresh.length === 0) return;
@@ -31,7 +40,7 @@ export function KnobList() {
   }, [hasFresh, fresh]);
 
   if (!knobs) return null;
-  const declared = knobs.filter((knob) => !isToken(knob));
+  const declared = knobs.filter((knob) => !isToken(knob) && !foremost.includes(knob));
   const hasTokens = tokens.some(({ name }) => measures?.effects.has(name) ?? true);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: It only notices that a control inside was let go.
@@ -43,7 +52,8 @@ export function KnobList() {
       onClick={settle}
       onBlur={settle}
     >
-      {declared.length === 0 && !hasTokens && problems.length === 0 && (
+      {picked && <PickedKnobs knobs={foremost} fresh={fresh} measures={measures} />}
+      {!picked && declared.length === 0 && !hasTokens && problems.length === 0 && (
         <Empty icon={SlidersHorizontal} title="No knobs on this page yet">
           Press Ideas for a few to play with, or describe what you would like to adjust.
         </Empty>
@@ -60,7 +70,7 @@ export function KnobList() {
         <ProblemNote key={message} error={problem} tone="warning" />
       ))}
       {hasTokens && !measures && <p className="token-none quiet">Waiting for the page to load…</p>}
-      {hasTokens && measures && <TokenList knobs={tokens} measures={measures} />}
+      {hasTokens && measures && <TokenList knobs={tokens} measures={measures} shownAbove={foremost} />}
     </div>
   );
 }

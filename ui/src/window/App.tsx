@@ -7,6 +7,7 @@ import { ForceDialog } from "../history/ForceDialog";
 import { JobPills } from "../jobs/JobPills";
 import { useRuns } from "../jobs/runs";
 import { InstallPill } from "../packages/InstallPill";
+import { PickPill } from "../pick/PickButton";
 import { StartScreen } from "../projects/StartScreen";
 import { useProject } from "../projects/store";
 import { BuildPill } from "../servers/BuildPill";
@@ -61,6 +62,7 @@ function Workspace({ project }: { project: OpenProject }) {
         <div className="dock">
           {/* What comes and goes by itself is on top, so that no button moves from under the pointer. */}
           <ComparePill />
+          <PickPill />
           <Toast />
           <ReloadOffer />
           <BuildPill />

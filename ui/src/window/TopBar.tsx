@@ -3,6 +3,7 @@ import type { OpenProject } from "../backend/types";
 import { PageControls } from "../canvas/PageControls";
 import { WidthControls } from "../canvas/WidthControls";
 import { IconButton } from "../design/Button";
+import { PickButton } from "../pick/PickButton";
 import { ProjectMenu } from "../projects/ProjectMenu";
 import { SettingsButton } from "../settings/SettingsButton";
 import { TweaksPopover } from "../tweaks/TweaksPopover";
@@ -28,6 +29,7 @@ export function TopBar({ project }: { project: OpenProject }) {
       </nav>
       <div className="top-bar-part">
         <SettingsButton />
+        <PickButton />
         <TweaksPopover />
       </div>
     </header>

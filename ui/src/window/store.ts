@@ -28,9 +28,13 @@ export function showJob(id: RunId) {
   showTab("jobs");
 }
 
-export function isChatShown(chat: ChatId | null): boolean {
+export function isChatOpen(): boolean {
   const { isSidebarOpen, tab } = useLayout.getState();
-  return isSidebarOpen && tab === "chat" && chat !== null && chat === currentDraft().chat;
+  return isSidebarOpen && tab === "chat";
+}
+
+export function isChatShown(chat: ChatId | null): boolean {
+  return isChatOpen() && chat !== null && chat === currentDraft().chat;
 }
 
 /** Tells whether the person can see a run in the sidebar now, and renders again when that changes. */

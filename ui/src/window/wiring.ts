@@ -12,6 +12,7 @@ import { dismissRefusal, historyChanged, reverse, reverseAction } from "../histo
 import { outcomeOf } from "../jobs/overview";
 import { updateRuns, watchRuns } from "../jobs/runs";
 import { readInstallation, setInstallation } from "../packages/store";
+import { keepPick, takePickNews, togglePicking, unpickOnLeaving } from "../pick/store";
 import { loadProject, refuse, setProject } from "../projects/store";
 import { dismissToast, showToast } from "../toast/store";
 import {
@@ -32,7 +33,7 @@ import {
 } from "../tweaks/store";
 import { followAccent, takePaints } from "../tweaks/tokens/accent";
 import { followTokens, takeMeasures } from "../tweaks/tokens/store";
-import { isChatShown, showRun, showTab } from "./store";
+import { isChatOpen, isChatShown, showRun, showTab } from "./store";
 
 export function connectToBackend() {
   // Subscribing comes first, so that nothing can happen unheard after the state has been read.
@@ -45,6 +46,7 @@ export const previewListener: PreviewListener = {
   onArrived(page) {
     followPage(page);
     followDocument();
+    keepPick();
   },
   onUnedited: reloadSoon,
   onPanelEdits: takePanelEdits,
@@ -53,6 +55,12 @@ export const previewListener: PreviewListener = {
   onDeclared: followDeclarations,
   onMeasured: takeMeasures,
   onSurveyed: takePaints,
+  onPickNews(news) {
+    const isChosen = takePickNews(news);
+    // Whoever is in the chat has picked the element for a message.
+    if (isChosen && isChatOpen()) openChat();
+    else if (isChosen) setTweaksOpen(true);
+  },
   onShortcut: perform,
 };
 
@@ -69,6 +77,7 @@ export function enterProject(root: string) {
   const stopComparing = watchCompareKey(compare);
   window.addEventListener("keydown", pressKey);
   const stopMeasuring = followTokens();
+  const stopPicking = unpickOnLeaving();
   const stopSurveying = followAccent();
   return () => {
     window.removeEventListener("keydown", pressKey);
@@ -78,6 +87,7 @@ export function enterProject(root: string) {
     followPage(null);
     stopMeasuring();
     stopSurveying();
+    stopPicking();
     markFresh([]);
     dismissRefusal();
     dismissToast();
@@ -114,6 +124,7 @@ function pressKey(event: KeyboardEvent) {
 
 function perform(shortcut: Shortcut) {
   if (shortcut === "save") save();
+  else if (shortcut === "pick") togglePicking();
   else if (shortcut === "chat") openChat();
   else reverse(shortcut, null);
 }

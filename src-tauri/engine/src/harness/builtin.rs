@@ -65,7 +65,8 @@ fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Ev
     if let Some(no_agent) = no_agent {
         let task = match spec.kind {
             Kind::Tweak if spec.static_page().is_none() => Some("Adding knobs to a built site"),
-            Kind::Tweak | Kind::Chat => spec.request.is_some().then_some("A described tweak"),
+            Kind::Tweak | Kind::Chat if spec.request.is_some() => Some("A described tweak"),
+            Kind::Tweak | Kind::Chat => spec.element.is_some().then_some("Ideas for one element"),
             Kind::Bake => (!instant::leftovers(&instant::after_bake(written, page)?).is_empty())
                 .then_some("Baking a knob that a script drives"),
         };

@@ -58,7 +58,9 @@ pub fn exchanges(earlier: &[EarlierTurn]) -> Vec<(String, String)> {
     let mut room = RECAP;
     let latest = earlier.iter().rev().filter(|turn| was_heard(turn)).map(|turn| {
         let answer = if turn.answer.is_empty() { "(No answer.)" } else { &turn.answer };
-        (cut(message(&turn.run)), cut(answer))
+        let picked = turn.run.spec.element.as_ref().map(ToString::to_string);
+        let about = picked.map(|element| format!("\n(With an element picked: {element:?})"));
+        (cut(message(&turn.run)) + &about.unwrap_or_default(), cut(answer))
     });
     let fitting = latest.take_while(|(message, answer)| {
         room = room.saturating_sub(message.len() + answer.len());

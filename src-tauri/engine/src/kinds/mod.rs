@@ -4,6 +4,7 @@ mod app;
 mod bake;
 mod built;
 mod chat;
+mod element;
 mod faults;
 mod sections;
 mod tweak;

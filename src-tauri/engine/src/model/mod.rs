@@ -2,6 +2,7 @@
 
 mod change;
 mod chat;
+mod element;
 mod endpoint;
 mod error;
 mod event;
@@ -23,6 +24,7 @@ mod window;
 
 pub use change::*;
 pub use chat::*;
+pub use element::*;
 pub use endpoint::*;
 pub use error::*;
 pub use event::*;

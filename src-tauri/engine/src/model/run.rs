@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ChangedFile, ChatId, Error, ImageId, ProjectPath, RunId, Runner, Timestamp, name_paths};
+use super::{
+    ChangedFile, ChatId, Error, ImageId, PickedElement, ProjectPath, RunId, Runner, Timestamp, name_paths,
+};
 
 /// What a run is for: a prompt plus a validator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, sqlx::Type)]
@@ -39,6 +41,8 @@ pub struct RunSpec {
     /// Set when the run is queued, where its page is built.
     #[ts(skip)]
     pub built: Option<super::Built>,
+    /// What the person had picked in the preview.
+    pub element: Option<PickedElement>,
     /// What the person asked for. A tweak without one is Ideas.
     pub request: Option<String>,
     /// The conversation that a chat turn belongs to.
@@ -80,6 +84,7 @@ impl RunSpec {
             page: None,
             address: None,
             built: None,
+            element: None,
             request: None,
             chat: None,
             images: Vec::new(),

@@ -115,7 +115,7 @@ fn heading(run: &RunRecord) -> Line {
     start.wrapping_here().with(style::STRONG, &run.title)
 }
 
-fn origin(run: &RunRecord) -> [(&'static str, Option<String>); 4] {
+fn origin(run: &RunRecord) -> [(&'static str, Option<String>); 5] {
     let runner = run.runner.map(|runner| match &run.model {
         Some(model) => format!("{}, {model}", runner.label()),
         None => runner.label().to_owned(),
@@ -124,6 +124,7 @@ fn origin(run: &RunRecord) -> [(&'static str, Option<String>); 4] {
         ("Kind", serde_json::json!(run.kind).as_str().map(str::to_owned)),
         ("Project", Some(run.project.display().to_string())),
         ("Page", run.spec.page.as_ref().map(ToString::to_string)),
+        ("Element", run.spec.element.as_ref().map(ToString::to_string)),
         ("Runner", runner.or_else(|| run.status.is_active().then(|| "Chosen when the job starts".into()))),
     ]
 }

@@ -1,6 +1,7 @@
 import { ChevronRight, Search } from "lucide-react";
-import { useDeferredValue, useMemo, useState } from "react";
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import type { Knob } from "../../backend/types";
 import { useTweaks } from "../store";
 import { AccentOffer } from "./AccentOffer";
 import { useAccent } from "./accent";
@@ -13,10 +14,20 @@ import "./TokenList.css";
 /** Fewer tokens than this are taken in at a glance. */
 const WORTH_SEARCHING = 9;
 
-export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: Measures }) {
+type TokenListProps = {
+  knobs: TokenKnob[];
+  measures: Measures;
+  /** Those that stand higher up already. Only a search shows them here too. */
+  shownAbove: Knob[];
+};
+
+export function TokenList({ knobs, measures, shownAbove }: TokenListProps) {
   const search = useTokens((state) => state.search);
   const sought = useDeferredValue(search);
-  const sections = useMemo(() => arrange(knobs, measures, sought), [knobs, measures, sought]);
+  const sections = useMemo(() => {
+    const listed = sought ? knobs : knobs.filter((knob) => !shownAbove.includes(knob));
+    return arrange(listed, measures, sought);
+  }, [knobs, measures, sought, shownAbove]);
   const isAccentUnreached = useAccent((state) => state.isUnreached);
   return (
     <section className="tokens" aria-label="Design tokens">
@@ -44,12 +55,15 @@ export function TokenList({ knobs, measures }: { knobs: TokenKnob[]; measures: M
           <span className="strong">No token turns this page’s accent.</span> It is written into the rules.
         </AccentOffer>
       )}
-      {sections.length === 0 && <p className="token-none quiet truncated">No token matches “{sought}”</p>}
+      {sections.length === 0 && sought !== "" && (
+        <p className="token-none quiet truncated">No token matches “{sought}”</p>
+      )}
     </section>
   );
 }
 
-function TokenGroup({ name, families, shownAtFirst }: Section) {
+/** `children` stand before the tokens. */
+export function TokenGroup({ name, families, shownAtFirst, children }: Section & { children?: ReactNode }) {
   const [isUnfolded, setUnfolded] = useState(false);
   const folded = families.length - shownAtFirst.length;
   // A changed token is never folded away.
@@ -76,6 +90,7 @@ function TokenGroup({ name, families, shownAtFirst }: Section) {
           name
         )}
       </h2>
+      {children}
       {shown.map((family) => (
         <TokenRow key={family.property} family={family} />
       ))}

@@ -37,16 +37,21 @@ const GROUPS: Record<string, number> = {
   [IDLE]: 0,
 };
 
-export function arrange(knobs: TokenKnob[], { effects, weights }: Measures, search: string): Section[] {
+/** In the order of the knobs. */
+export function familiesOf(knobs: TokenKnob[], { effects, weights }: Measures): Family[] {
   const byProperty = new Map<string, TokenKnob[]>();
   for (const knob of knobs.filter(({ name }) => effects.has(name)))
     byProperty.set(knob.css.property, [...(byProperty.get(knob.css.property) ?? []), knob]);
 
   const effect = (knob: TokenKnob) => effects.get(knob.name) ?? 0;
-  const families = Array.from(byProperty, ([property, members]): Family => {
+  return Array.from(byProperty, ([property, members]): Family => {
     const [inEffect] = members.filter(effect).sort((a, b) => effect(b) - effect(a));
     return { property, members, inEffect, weight: weights.get(property) ?? 0 };
-  })
+  });
+}
+
+export function arrange(knobs: TokenKnob[], measures: Measures, search: string): Section[] {
+  const families = familiesOf(knobs, measures)
     .filter((family) => matches(family, search))
     .sort((a, b) => b.weight - a.weight);
 

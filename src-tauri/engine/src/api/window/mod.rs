@@ -1,6 +1,7 @@
 //! The window's state: which project is open, its preview, and the news that the window is sent.
 
 mod build;
+mod element;
 mod install;
 mod server;
 mod serving;

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use super::element::element_section;
 use super::faults::{State, fallbacks, missing_files, new_faults, rejection};
 use super::sections::{files_section, guidance_section, knobs_section};
 use super::{Accepted, Candidate, app};
@@ -21,6 +22,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Prompt {
     sections.extend(
         page.iter().flat_map(|page| [files_section(page, files), knobs_section(&knobs::read(page, None))]),
     );
+    sections.extend(element_section(spec));
     let message = spec.request.as_deref().unwrap_or("(The designer sent only a picture.)");
     sections.push(format!("## The designer's message\n\n{message}"));
     let system = [include_str!("rules.md"), include_str!("../knobs.md")].join("\n");

@@ -16,7 +16,10 @@ pub fn title(spec: &RunSpec) -> String {
     match (request(spec), &spec.page) {
         (Some(request), _) => one_line(request, 100),
         (None, Some(page)) if spec.runner == Some(Runner::Builtin) => format!("Instant ideas for {page}"),
-        (None, Some(page)) => format!("Ideas for {page}"),
+        (None, Some(page)) => match &spec.element {
+            Some(element) => format!("Ideas for {}", element.facts.name),
+            None => format!("Ideas for {page}"),
+        },
         (None, None) => "Ideas".to_owned(),
     }
 }

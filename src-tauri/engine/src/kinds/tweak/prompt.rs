@@ -2,6 +2,7 @@
 
 use super::{names_a_token, page_path, request};
 use crate::kinds::app;
+use crate::kinds::element::element_section;
 use crate::kinds::sections::{fenced, files_section, guidance_section, knobs_section};
 use crate::knobs;
 use crate::model::{Error, ErrorCode, Files, Prompt, Result, RunSpec};
@@ -29,6 +30,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     if request(spec).is_some_and(|request| names_a_token(request, &page)) {
         sections.push(include_str!("token.md").trim_end().to_owned());
     }
+    sections.extend(element_section(spec));
     sections.extend(guidance_section(spec));
     sections.extend(app::route_section(spec, Some(&page)));
     sections.extend([files_section(&page, files), knobs_section(&knobs::read(&page, None))]);
