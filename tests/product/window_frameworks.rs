@@ -146,7 +146,5 @@ fn an_address_with_no_source_leads_to_chat() {
     window.see("This page has no source here");
     window.screenshot("no-source");
     window.click("button", "Send to chat");
-    window.wait("the address in the message", || {
-        (window.evaluate("document.activeElement.value") == "On the page at /elsewhere/, ").then_some(())
-    });
+    window.see_value("document.activeElement.value", "On the page at /elsewhere/, ");
 }

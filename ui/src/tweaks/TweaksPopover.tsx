@@ -37,6 +37,8 @@ export function TweaksPopover() {
         onInteractOutside={(event) => event.preventDefault()}
         onEscapeKeyDown={leaveEscapeToField}
         onOpenAutoFocus={focusPanel}
+        // What closed it may have taken the focus elsewhere, as Send to chat does.
+        onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         // Radix would keep Tab circling inside, away from the page and the pills.
         onKeyDownCapture={(event) => event.key === "Tab" && event.stopPropagation()}
       >
