@@ -44,7 +44,9 @@ fn path_in(origin: &str) -> String {
         Ok(url) if url.scheme().len() > 1 => percent_decode_str(url.path()).decode_utf8_lossy().into_owned(),
         _ => origin.to_owned(),
     };
-    let bare = ["/@fs", "[project]/", ")/./"].iter().find_map(|mark| path.split_once(mark));
+    // Webpack's prefix is a layer in brackets. Anywhere else, brackets belong to a folder's name.
+    let marks: &[&str] = if origin.contains("webpack-internal:") { &[")/"] } else { &["/@fs", "[project]/"] };
+    let bare = marks.iter().find_map(|mark| path.split_once(mark));
     bare.map_or(path.as_str(), |(_, rest)| rest).trim_start_matches("./").to_owned()
 }
 
