@@ -50,11 +50,15 @@ pub enum Command {
 Examples:
   fettle tweak
   fettle tweak \"let me try rounder cards\" --page pricing.html --wait
+  fettle tweak --variants 3
   fettle tweak --runner builtin
   fettle tweak --runner codex --guidance \"leave the logo alone\"")]
     Tweak {
         /// What you want to turn [default: Ideas, two or three knobs that the agent chooses]
         description: Option<String>,
+        /// Try this many directions at once, from 1 to 4, and keep one
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
+        variants: Option<u8>,
         #[command(flatten)]
         page: PageOption,
         #[command(flatten)]

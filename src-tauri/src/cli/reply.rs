@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::show;
 use crate::terminal::{self, Line};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Success = 0,
     Failed = 1,

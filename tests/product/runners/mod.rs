@@ -12,6 +12,7 @@ mod endings;
 mod failures;
 mod results;
 mod transcripts;
+mod variants;
 
 use fettle_tests::{Bed, kill};
 use serde_json::Value;

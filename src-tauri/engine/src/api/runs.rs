@@ -6,7 +6,7 @@ use super::{Engine, Listener, Project};
 use crate::landing::{self, OnDrift};
 use crate::model::{
     Error, ErrorCode, FileDiff, Kind, KnobSource, ProjectPath, Resolution, Result, RunRecord, RunSpec,
-    Status, StepPage, StepQuery,
+    Status, Steer, StepPage, StepQuery, Variant, VariantsId,
 };
 use crate::store::changes::Owner;
 use crate::store::{self, Store};
@@ -22,7 +22,36 @@ pub struct RunFeed {
 /// An `id` is any unique part of one.
 impl Engine {
     /// The runner is not checked here: a broken one still gets a run, which then explains.
-    pub async fn queue(&self, project: &Project, mut spec: RunSpec) -> Result<RunRecord> {
+    pub async fn queue(&self, project: &Project, spec: RunSpec) -> Result<RunRecord> {
+        let spec = self.checked(project, spec).await?;
+        store::runs::add(&self.store, project.root(), &kinds::title(&spec), &spec, &self.key_marks()).await
+    }
+
+    /// Queues a tweak `count` times, each steered in another direction.
+    pub async fn queue_variants(
+        &self,
+        project: &Project,
+        spec: RunSpec,
+        count: usize,
+    ) -> Result<Vec<RunRecord>> {
+        let Some(directions) = Steer::ALL.get(..count).filter(|_| count > 0 && spec.kind == Kind::Tweak)
+        else {
+            let message = format!("A tweak can be tried in up to {} directions.", Steer::ALL.len());
+            return Err(Error::new(ErrorCode::BadInput, message));
+        };
+        let (spec, set, marks) = (self.checked(project, spec).await?, VariantsId::random(), self.key_marks());
+        let (mut write, mut queued) = (self.store.write_durably().await?, Vec::new());
+        for &direction in directions {
+            let spec = RunSpec { variant: Some(Variant { set: set.clone(), direction }), ..spec.clone() };
+            queued.push(
+                store::runs::add_in(&mut write, project.root(), &kinds::title(&spec), &spec, &marks).await?,
+            );
+        }
+        write.commit().await?;
+        Ok(queued)
+    }
+
+    async fn checked(&self, project: &Project, mut spec: RunSpec) -> Result<RunSpec> {
         for text in [&mut spec.request, &mut spec.title, &mut spec.guidance, &mut spec.model] {
             text.take_if(|text| text.trim().is_empty());
         }
@@ -34,8 +63,7 @@ impl Engine {
         }
         let built = tools::build::of(&self.store, project).await?;
         spec.built = built.filter(|built| spec.page.as_ref().is_some_and(|page| built.makes(page)));
-        let title = spec.title.clone().unwrap_or_else(|| kinds::title(&spec));
-        store::runs::add(&self.store, project.root(), &title, &spec, &self.key_marks()).await
+        Ok(spec)
     }
 
     /// A mistake in the settings is left for the run to report.

@@ -64,6 +64,7 @@ fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Ev
     let mut events = Vec::new();
     if let Some(no_agent) = no_agent {
         let task = match spec.kind {
+            _ if spec.variant.is_some() => Some("Trying several directions"),
             Kind::Tweak if spec.static_page().is_none() => Some("Adding knobs to a built site"),
             Kind::Tweak | Kind::Chat if spec.request.is_some() => Some("A described tweak"),
             Kind::Tweak | Kind::Chat => spec.element.is_some().then_some("Ideas for one element"),

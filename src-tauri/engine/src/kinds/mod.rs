@@ -11,7 +11,7 @@ mod tweak;
 
 pub use faults::rejection;
 
-use crate::model::{Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
+use crate::model::{Error, Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
 
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     let prompt = built::reading(spec, files, |files| match spec.kind {
@@ -32,13 +32,20 @@ pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
     }
 }
 
-/// What to call a run that was given no title.
 pub fn title(spec: &RunSpec) -> String {
-    match spec.kind {
+    let title = spec.title.clone().unwrap_or_else(|| match spec.kind {
         Kind::Tweak => tweak::title(spec),
         Kind::Bake => bake::title(spec),
         Kind::Chat => chat::title(spec),
-    }
+    });
+    spec.variant.iter().fold(title, |title, variant| format!("{title} · {}", variant.direction))
+}
+
+/// The prompt for one more turn, after a result was refused.
+pub fn repair(first: &Prompt, refusal: &Error) -> Prompt {
+    let user =
+        format!("{}\n{}\n{}\n", first.user, include_str!("repair.md"), sections::fenced(&refusal.message));
+    Prompt { system: first.system.clone(), user }
 }
 
 /// What to call a run's history entry. Every run of Ideas on a page has the same title, and only its knobs tell it

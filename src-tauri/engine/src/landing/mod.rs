@@ -38,7 +38,10 @@ pub async fn land(
     result: &[Change],
     on_drift: OnDrift,
 ) -> Result<()> {
-    let reasons = review::reasons(project, result);
+    let mut reasons = review::reasons(project, result);
+    if run.spec.variant.is_some() {
+        reasons.insert(0, "It is one of several directions, and keeping it discards the others.".to_owned());
+    }
     if !reasons.is_empty() {
         return runs::advance(store, &run.id, Next::Held(Hold::Review { reasons })).await.map(drop);
     }
@@ -82,7 +85,10 @@ async fn apply_with(
             Plan::Hold(hold) => break Next::Held(hold),
         };
         let error = match writer.apply(id, kinds::entry_title(&run), changes, displaces_edits).await {
-            Ok(()) => return runs::note(store, id, Some(Status::Applied), vec![text]).await,
+            Ok(()) => {
+                runs::discard_rivals(store, &run).await?;
+                return runs::note(store, id, Some(Status::Applied), vec![text]).await;
+            }
             Err(error) if error.code == ErrorCode::Conflict => error,
             Err(error) => break Next::Failed(error),
         };

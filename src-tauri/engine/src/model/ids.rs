@@ -34,6 +34,7 @@ macro_rules! id {
 id!(RunId);
 id!(ChatId);
 id!(ImageId);
+id!(VariantsId);
 id!(
     /// A history entry. The entry that a run made has that run's id.
     EntryId

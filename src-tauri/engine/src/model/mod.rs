@@ -20,6 +20,7 @@ mod serving;
 mod site;
 mod step;
 mod token;
+mod variant;
 mod window;
 
 pub use change::*;
@@ -42,6 +43,7 @@ pub use serving::*;
 pub use site::*;
 pub use step::*;
 pub use token::*;
+pub use variant::*;
 pub use window::*;
 
 /// Milliseconds since the Unix epoch.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    ChangedFile, ChatId, Error, ImageId, PickedElement, ProjectPath, RunId, Runner, Timestamp, name_paths,
+    ChangedFile, ChatId, Error, ImageId, PickedElement, ProjectPath, RunId, Runner, Timestamp, Variant,
+    name_paths,
 };
 
 /// What a run is for: a prompt plus a validator.
@@ -48,6 +49,7 @@ pub struct RunSpec {
     /// The conversation that a chat turn belongs to.
     pub chat: Option<ChatId>,
     pub images: Vec<ImageId>,
+    pub variant: Option<Variant>,
 }
 
 impl RunSpec {
@@ -88,6 +90,7 @@ impl RunSpec {
             request: None,
             chat: None,
             images: Vec::new(),
+            variant: None,
         }
     }
 }
@@ -179,6 +182,14 @@ pub struct RunRecord {
     pub progress: Progress,
     /// Cancel was asked for, and the worker is ending the runner.
     pub cancelling: bool,
+}
+
+impl RunRecord {
+    /// Whether the two are variants of one request.
+    pub fn is_rival_of(&self, other: &Self) -> bool {
+        let sets = self.spec.variant.as_ref().zip(other.spec.variant.as_ref());
+        self.id != other.id && sets.is_some_and(|(ours, theirs)| ours.set == theirs.set)
+    }
 }
 
 /// Why a result waits for a person.

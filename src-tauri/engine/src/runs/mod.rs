@@ -82,6 +82,17 @@ pub async fn cancel(store: &Store, id: &RunId) -> Result<()> {
     write.commit().await
 }
 
+/// One variant has been kept.
+pub async fn discard_rivals(store: &Store, kept: &RunRecord) -> Result<()> {
+    for rival in queue(store).await?.rivals(kept) {
+        match cancel(store, &rival.id).await {
+            Err(error) if error.code != ErrorCode::WrongStatus => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 /// Discards a held run and queues it again, in one step. A chat turn stays ahead of those typed after it.
 pub async fn regenerate(
     store: &Store,
@@ -108,12 +119,13 @@ pub async fn note(store: &Store, id: &RunId, status: Option<Status>, texts: Vec<
         .await
 }
 
-/// The turns of a run's conversation that came before it, oldest first.
+/// The turns of a run's conversation, oldest first. The last is the run itself, as far as it has got.
 pub async fn earlier_turns(store: &Store, run: &RunRecord) -> Result<Vec<EarlierTurn>> {
     let Some(chat) = &run.spec.chat else { return Ok(Vec::new()) };
-    let turns = chats::turns(store, &run.project, chat).await?;
+    let mut turns = chats::turns(store, &run.project, chat).await?;
+    turns.truncate(turns.iter().position(|(turn, _)| turn.id == run.id).map_or(0, |own| own + 1));
     let mut earlier = Vec::new();
-    for (run, session) in turns.into_iter().take_while(|(turn, _)| turn.id != run.id) {
+    for (run, session) in turns {
         let (answer, notes) = transcript::outcome(store, &run.id).await?;
         earlier.push(EarlierTurn { run, answer, notes, session });
     }

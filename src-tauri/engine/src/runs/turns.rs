@@ -35,17 +35,27 @@ impl Queue {
         first.filter(|run| !self.is_chatting(&run.project)).collect()
     }
 
-    /// The first queued run of each free lane. Chat neither counts towards `limit` nor is held back by it, but it
-    /// lets waiting results land first.
+    /// The first queued run of each free lane, and the variants that share a turn with it or with a run under way.
+    /// Chat neither counts towards `limit` nor is held back by it, but it lets waiting results land first.
     pub fn startable(&self, limit: usize) -> Vec<&RunRecord> {
         let lane = |run: &'_ RunRecord| (run.project.clone(), run.kind.lane());
         let started = || self.active.iter().filter(|run| run.status.is_under_way());
+        let queued = || self.pending().filter(|run| run.status == Status::Queued);
         let mut busy: HashSet<_> = started().map(lane).collect();
-        let first = self.pending().filter(|run| run.status == Status::Queued && busy.insert(lane(run)));
-        let (mut turns, others): (Vec<_>, Vec<_>) = first.partition(|run| run.kind == Kind::Chat);
-        turns.retain(|turn| self.waiting().all(|run| run.project != turn.project));
-        let room = limit.saturating_sub(started().filter(|run| run.kind != Kind::Chat).count());
-        turns.into_iter().chain(others.into_iter().take(room)).collect()
+        let room = limit.saturating_sub(busy.iter().filter(|(_, lane)| *lane != Kind::Chat.lane()).count());
+        let first = queued().filter(|run| busy.insert(lane(run)));
+        let (mut starting, others): (Vec<_>, Vec<_>) = first.partition(|run| run.kind == Kind::Chat);
+        starting.retain(|turn| self.waiting().all(|run| run.project != turn.project));
+        starting.extend(others.into_iter().take(room));
+        let has_turn =
+            |run: &&RunRecord| started().chain(starting.iter().copied()).any(|it| it.is_rival_of(run));
+        let rivals: Vec<_> = queued().filter(has_turn).collect();
+        [starting, rivals].concat()
+    }
+
+    /// The other variants of this run's request that are still open.
+    pub fn rivals<'a>(&'a self, run: &'a RunRecord) -> impl Iterator<Item = &'a RunRecord> {
+        self.active.iter().chain(&self.undecided).filter(|other| other.is_rival_of(run))
     }
 
     pub fn is_chatting(&self, project: &Path) -> bool {
@@ -62,16 +72,19 @@ impl Queue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{ChatId, ProjectPath, RunId, RunSpec};
+    use crate::model::{ChatId, ProjectPath, RunId, RunSpec, Steer, Variant, VariantsId};
 
-    /// Each run is written as `project kind status`, where a kind other than `tweak` names a conversation.
+    /// Each run is written as `project kind status`, where a kind other than `tweak` or `variant` names a conversation.
     /// The answer is the positions of the runs that would land, and of those that would start.
     fn next(runs: &[&str], limit: usize) -> (Vec<usize>, Vec<usize>) {
         let (first, second) = (ChatId::random(), ChatId::random());
+        let variant = Some(Variant { set: VariantsId::random(), direction: Steer::Bold });
+        let tweak = RunSpec::tweak(ProjectPath::new("index.html").unwrap(), None);
         let record = |(position, words): (usize, &&str)| {
             let [project, kind, status] = words.split(' ').collect::<Vec<_>>()[..] else { panic!() };
             let spec = match kind {
-                "tweak" => RunSpec::tweak(ProjectPath::new("index.html").unwrap(), None),
+                "tweak" => tweak.clone(),
+                "variant" => RunSpec { variant: variant.clone(), ..tweak.clone() },
                 "chat" => RunSpec::chat(Some(first.clone()), String::new()),
                 _ => RunSpec::chat(Some(second.clone()), String::new()),
             };
@@ -101,6 +114,17 @@ mod tests {
         assert_eq!(next(&["a chat running", "a tweak waiting", "a tweak queued"], 1), (vec![], vec![2]));
         let runs = ["a chat queued", "a tweak waiting", "a tweak waiting", "b other queued"];
         assert_eq!(next(&runs, 1), (vec![1], vec![3]));
+    }
+
+    #[test]
+    fn variants_share_one_turn() {
+        assert_eq!(
+            next(&["a variant queued", "a variant queued", "a tweak queued"], 1),
+            (vec![], vec![0, 1])
+        );
+        assert_eq!(next(&["a tweak running", "a variant queued", "a variant queued"], 9), (vec![], vec![]));
+        let runs = ["a variant running", "a variant running", "a variant queued", "b tweak queued"];
+        assert_eq!(next(&runs, 2), (vec![], vec![3, 2]));
     }
 
     #[test]

@@ -19,6 +19,26 @@ use crate::os::{self, FileLock, Home};
 use crate::project::{Project, Scope};
 
 const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+/// How many purposes there are. Shadows with higher numbers, as for variants, are not kept.
+const USUAL: u32 = 3;
+
+/// A project keeps one shadow warm for each. Chat's agent also remembers files by their whole paths.
+#[derive(Debug, Clone, Copy)]
+pub enum Purpose {
+    Chat,
+    Tweaks,
+    /// Trying a result out, while its run still has the shadow in which it may be repaired.
+    Trial,
+}
+
+impl From<Kind> for Purpose {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Chat => Self::Chat,
+            Kind::Tweak | Kind::Bake => Self::Tweaks,
+        }
+    }
+}
 
 /// A shadow that is ours alone until it is dropped, and that matched its project when it was made ready.
 pub struct Shadow {
@@ -32,13 +52,18 @@ pub struct Shadow {
 
 impl Shadow {
     /// Takes a free shadow of the project and brings it to the project's working state.
-    pub fn prepare(home: &Home, project: &Project, kind: Kind, page: Option<&ProjectPath>) -> Result<Self> {
+    pub fn prepare(
+        home: &Home,
+        project: &Project,
+        purpose: Purpose,
+        page: Option<&ProjectPath>,
+    ) -> Result<Self> {
         if home.data.starts_with(project.root()) {
             let message = format!("Fettle's data folder, {}, is inside the project.", home.data.display());
             return Err(Error::new(ErrorCode::BadInput, message)
                 .with_fix("Open a smaller folder, or point `FETTLE_HOME` somewhere else."));
         }
-        let (folder, lock) = lease(home, project, kind)?;
+        let (folder, lock) = lease(home, project, purpose)?;
         let (scope, scan) = project.scan(page)?;
         let tree = folder.join("tree");
         let sync = || sync::sync(project, &scope, &scan, &folder, &tree);
@@ -64,24 +89,21 @@ impl Shadow {
     }
 }
 
-/// The first shadow is kept for chat, whose agent remembers files by their whole paths.
-fn lease(home: &Home, project: &Project, kind: Kind) -> Result<(PathBuf, FileLock)> {
-    let mut number = u32::from(kind != Kind::Chat);
+fn lease(home: &Home, project: &Project, purpose: Purpose) -> Result<(PathBuf, FileLock)> {
+    let mut number = purpose as u32;
     loop {
         let name = format!("{}-{number}", project.key());
         if let Some(lock) = try_lock(home, &name)? {
             return Ok((home.shadows().join(name), lock));
         }
-        number += 1;
+        number = USUAL.max(number + 1);
     }
 }
 
-/// Whether `lease` could have made this name.
-fn is_shadow(name: &std::ffi::OsStr) -> bool {
-    let parts = name.to_str().and_then(|name| name.split_once('-'));
-    parts.is_some_and(|(key, number)| {
-        key.len() == 16 && hex::decode(key).is_ok() && number.parse::<u32>().is_ok()
-    })
+/// `None` where `lease` could not have made this name.
+fn number_of(name: &std::ffi::OsStr) -> Option<u32> {
+    let (key, number) = name.to_str()?.split_once('-')?;
+    number.parse().ok().filter(|_| key.len() == 16 && hex::decode(key).is_ok())
 }
 
 fn try_lock(home: &Home, name: &str) -> Result<Option<FileLock>> {
@@ -101,12 +123,11 @@ pub fn sweep(home: &Home, keep: usize) -> Result<()> {
     };
     let mut shadows: Vec<_> = entries
         .flatten()
-        .filter(|entry| is_shadow(&entry.file_name()))
-        .map(|entry| (age(&entry), entry))
+        .filter_map(|entry| Some((number_of(&entry.file_name())? >= USUAL, age(&entry), entry)))
         .collect();
-    shadows.sort_by_key(|(age, _)| *age);
-    for (rank, (age, entry)) in shadows.into_iter().enumerate() {
-        if (rank >= keep || age > STALE)
+    shadows.sort_by_key(|(is_extra, age, _)| (*is_extra, *age));
+    for (rank, (is_extra, age, entry)) in shadows.into_iter().enumerate() {
+        if (is_extra || rank >= keep || age > STALE)
             && let Some(_lock) = try_lock(home, &entry.file_name().to_string_lossy())?
         {
             discard(&entry.path())?;

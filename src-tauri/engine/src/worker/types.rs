@@ -6,7 +6,7 @@ use crate::landing::review;
 use crate::model::{Change, ProjectPath, Result, RunRecord, Version, Way};
 use crate::page::Language;
 use crate::project::Project;
-use crate::shadow::Shadow;
+use crate::shadow::{Purpose, Shadow};
 use crate::store::{self, Store};
 use crate::tools::{TypeCheck, TypeError};
 use crate::{kinds, os, runs};
@@ -26,7 +26,7 @@ pub async fn check(store: &Store, project: &Project, run: &RunRecord, changes: &
     }
     note(format!("Checking types with {}", check.command)).await?;
 
-    let trial = Trial { store, project, run, app: setup.app, check };
+    let trial = Trial { store, project, app: setup.app, check };
     match trial.new_errors(changes).await {
         Ok(errors) if errors.is_empty() => Ok(()),
         Ok(errors) => {
@@ -40,7 +40,6 @@ pub async fn check(store: &Store, project: &Project, run: &RunRecord, changes: &
 struct Trial<'a> {
     store: &'a Store,
     project: &'a Project,
-    run: &'a RunRecord,
     app: Option<ProjectPath>,
     check: TypeCheck,
 }
@@ -59,9 +58,9 @@ impl Trial<'_> {
     /// A fresh copy has nothing that the agent left outside its result, such as a checker of its own.
     async fn errors_with(&self, files: Vec<(ProjectPath, Option<Version>)>) -> Result<Vec<TypeError>> {
         let (home, project) = (self.store.home().clone(), self.project.clone());
-        let (kind, app) = (self.run.kind, self.app.clone());
+        let app = self.app.clone();
         let (_shadow, app): (Shadow, PathBuf) = os::blocking(move || {
-            let shadow = Shadow::prepare(&home, &project, kind, None)?;
+            let shadow = Shadow::prepare(&home, &project, Purpose::Trial, None)?;
             shadow.add_generated_types(app.as_ref())?;
             shadow.lay(&files)?;
             let app = app.map_or(shadow.tree().to_owned(), |app| app.under(shadow.tree()));

@@ -9,9 +9,37 @@ use crate::reply::{Exit, Reply};
 use crate::show;
 
 pub async fn queue(engine: &Engine, project: &Project, spec: RunSpec, options: JobOptions) -> Result<Reply> {
+    let (spec, wait) = with_options(spec, options);
+    start(engine, engine.queue(project, spec).await?, wait).await
+}
+
+/// Waiting shows their steps one job after another, though they run at once.
+pub async fn queue_variants(
+    engine: &Engine,
+    project: &Project,
+    spec: RunSpec,
+    options: JobOptions,
+    count: usize,
+) -> Result<Reply> {
+    let (spec, WaitOption { wait }) = with_options(spec, options);
+    let (mut runs, mut exits) = (engine.queue_variants(project, spec, count).await?, Vec::new());
+    worker::start_if_needed(engine).await?;
+    for run in runs.iter_mut().filter(|_| wait) {
+        let (ended, exit) = watch::wait(engine, run).await?;
+        *run = ended;
+        exits.push(exit);
+        if exit == Exit::Interrupted {
+            break;
+        }
+    }
+    // One that fails is no failure while another can be kept.
+    let exit = exits.into_iter().max().unwrap_or(Exit::Success);
+    Ok(Reply::new(&runs, show::jobs::list(&runs, Some(project.root())))?.exiting(exit))
+}
+
+fn with_options(spec: RunSpec, options: JobOptions) -> (RunSpec, WaitOption) {
     let JobOptions { runner, model, title, guidance, wait } = options;
-    start(engine, engine.queue(project, RunSpec { runner, model, title, guidance, ..spec }).await?, wait)
-        .await
+    (RunSpec { runner, model, title, guidance, ..spec }, wait)
 }
 
 pub async fn chat_turn(

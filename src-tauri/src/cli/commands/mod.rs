@@ -48,10 +48,13 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
 
     match command {
         Command::Open { path } => open::open(folder.as_deref(), path.as_deref()),
-        Command::Tweak { description, page, options } => {
+        Command::Tweak { description, variants, page, options } => {
             let project = &project().await?;
             let spec = RunSpec::tweak(engine.page(project, page.page.as_deref()).await?, description);
-            jobs::queue(engine, project, spec, options).await
+            match variants {
+                Some(count) => jobs::queue_variants(engine, project, spec, options, count.into()).await,
+                None => jobs::queue(engine, project, spec, options).await,
+            }
         }
         Command::Bake { page, options } => {
             let project = &project().await?;

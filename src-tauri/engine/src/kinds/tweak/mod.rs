@@ -4,6 +4,7 @@ mod prompt;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod variant;
 
 pub use prompt::prompt;
 pub use validate::validate;

@@ -31,6 +31,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
         sections.push(include_str!("token.md").trim_end().to_owned());
     }
     sections.extend(element_section(spec));
+    sections.extend(super::variant::section(spec));
     sections.extend(guidance_section(spec));
     sections.extend(app::route_section(spec, Some(&page)));
     sections.extend([files_section(&page, files), knobs_section(&knobs::read(&page, None))]);

@@ -45,7 +45,7 @@ async fn a_project_past_the_limit_is_refused_with_its_biggest_folders() {
         rig.site.write(name, "");
         std::fs::File::create(rig.site.at(name)).unwrap().set_len(gigabytes << 30).unwrap();
     }
-    let error = Shadow::prepare(rig.engine.home(), &rig.project, Kind::Tweak, None).err().unwrap();
+    let error = Shadow::prepare(rig.engine.home(), &rig.project, Kind::Tweak.into(), None).err().unwrap();
     assert!(error.message.contains("holds more than 8 GB. Biggest folders: video/ (9216+ MB)"), "{error}");
     assert_eq!((error.code, rig.engine.space().await.unwrap().shadows), (ErrorCode::TooLarge, 0));
 }
