@@ -121,6 +121,7 @@ fn only_a_new_type_error_fails_a_job_and_only_with_consent() {
     serve(&bed).quit();
     let before = bed.snapshot();
     bed.model.play(mistaken());
+    bed.model.play(Script::new().say("The types are fine."));
     let job = bed.tweak();
     let message = job["error"]["message"].as_str().unwrap();
     assert!(

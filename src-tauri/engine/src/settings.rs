@@ -18,6 +18,8 @@ pub struct Settings {
     pub runner: Option<Runner>,
     pub tweak_timeout_seconds: u64,
     pub chat_timeout_seconds: u64,
+    /// How many more turns an agent gets to mend a result that was refused.
+    pub repair_turns: u32,
     /// How many jobs may run at once, over all projects.
     pub parallel_jobs: u32,
     /// Merge a conflict without asking, where the merge is clean and still validates.
@@ -57,6 +59,7 @@ impl Default for Settings {
             runner: None,
             tweak_timeout_seconds: 600,
             chat_timeout_seconds: 1800,
+            repair_turns: 1,
             parallel_jobs: 3,
             merge_when_clean: false,
             store_limit_mb: 1024,

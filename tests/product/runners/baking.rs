@@ -37,7 +37,7 @@ fn an_agent_bakes_only_what_a_script_drives(runner: Runner) {
     assert_job_fails(&bed, &["bake"], "runner_missing", "a script drives", "npm install");
 
     bed.install(runner);
-    bed.model.play(Script::new().read("index.html").say("Done."));
+    bed.model.always(Script::new().read("index.html").say("Done."));
     assert_job_fails(&bed, &["bake"], "invalid_result", "still called", "still in place");
 
     bed.model.play(Script::new().edit(

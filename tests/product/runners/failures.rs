@@ -107,6 +107,7 @@ fn the_connection_is_refused(runner: Runner) {
 fn the_result_has_no_knobs(runner: Runner) {
     let bed = Bed::new(runner);
     bed.model.play(Script::new().edit("style.css", "32px", "40px").say("I added three knobs."));
+    bed.model.play(Script::new().say("They are there."));
     assert_tweak_fails(&bed, "invalid_result", "knobs", "");
 }
 

@@ -10,6 +10,7 @@ mod chat;
 mod confinement;
 mod endings;
 mod failures;
+mod repair;
 mod results;
 mod transcripts;
 mod variants;

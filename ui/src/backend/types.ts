@@ -442,7 +442,7 @@ request: string | null,
 /**
  * The conversation that a chat turn belongs to.
  */
-chat: ChatId | null, images: Array<ImageId>, };
+chat: ChatId | null, images: Array<ImageId>, variant: Variant | null, };
 
 export type Runner = "claude" | "codex" | "api" | "builtin";
 
@@ -497,6 +497,10 @@ export type Settings = {
  */
 runner: Runner | null, tweak_timeout_seconds: number, chat_timeout_seconds: number, 
 /**
+ * How many more turns an agent gets to mend a result that was refused.
+ */
+repair_turns: number, 
+/**
  * How many jobs may run at once, over all projects.
  */
 parallel_jobs: number, 
@@ -532,6 +536,11 @@ store: number, store_limit: number,
 shadows: number, };
 
 export type Status = "queued" | "preparing" | "running" | "validating" | "done" | "waiting" | "conflict" | "review" | "applying" | "applied" | "undone" | "failed" | "cancelled";
+
+/**
+ * The direction in which a variant is steered.
+ */
+export type Steer = "Refined" | "Bold" | "Warm" | "Unexpected";
 
 /**
  * One row of a run's transcript. It keeps its `index` while its body changes.
@@ -616,6 +625,17 @@ export type Usage = { input_tokens: number | null, output_tokens: number | null,
  * How much of the model's context window the conversation fills.
  */
 context_tokens: number | null, context_window: number | null, cost_usd: number | null, };
+
+/**
+ * What makes a run one of several answers to the same request.
+ */
+export type Variant = { 
+/**
+ * Shared by all of them.
+ */
+set: VariantsId, direction: Steer, };
+
+export type VariantsId = string;
 
 /**
  * Choosing a way with a script is the consent to run the project's code.

@@ -34,7 +34,7 @@ function SettingsForm({ stored }: { stored: Settings }) {
   const [error, setError] = useState<ApiError | null>(null);
   const runners = useRunners();
   const saving = useRef(Promise.resolve());
-  const mergeId = useId();
+  const [mergeId, repairId] = [useId(), useId()];
 
   function change(changes: Partial<Settings>) {
     setSettings({ ...settings, ...changes });
@@ -111,6 +111,17 @@ function SettingsForm({ stored }: { stored: Settings }) {
           value={settings.parallel_jobs}
           onChange={(jobs) => change({ parallel_jobs: jobs })}
         />
+        <SettingRow
+          controlId={repairId}
+          label="Repair"
+          note="A result that is refused goes back to the agent for one more turn."
+        >
+          <Switch
+            id={repairId}
+            isOn={settings.repair_turns > 0}
+            onChange={(isOn) => change({ repair_turns: Number(isOn) })}
+          />
+        </SettingRow>
         <SettingRow
           controlId={mergeId}
           label="Merge when clean"

@@ -140,7 +140,7 @@ impl Status {
             Queued => matches!(next, Preparing | Failed | Cancelled),
             Preparing => matches!(next, Running | Failed | Cancelled),
             Running => matches!(next, Validating | Failed | Cancelled),
-            Validating => matches!(next, Done | Waiting | Review) || Waiting.may_become(next),
+            Validating => matches!(next, Running | Done | Waiting | Review) || Waiting.may_become(next),
             Waiting => matches!(next, Applying | Conflict | Failed | Cancelled),
             Conflict | Review => matches!(next, Applying | Conflict | Cancelled),
             Applying => matches!(next, Applied | Conflict | Failed),
@@ -256,6 +256,13 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// Only to the figures that this has.
+    pub fn add(&mut self, spent: &Self) {
+        self.input_tokens = self.input_tokens.map(|own| own + spent.input_tokens.unwrap_or(0));
+        self.output_tokens = self.output_tokens.map(|own| own + spent.output_tokens.unwrap_or(0));
+        self.cost_usd = self.cost_usd.map(|own| own + spent.cost_usd.unwrap_or(0.0));
+    }
+
     /// This total without what was `spent` before. One that is smaller than that was no total.
     pub fn beyond(self, spent: &Self) -> Self {
         fn less<T: Copy + PartialOrd + std::ops::Sub<Output = T>>(

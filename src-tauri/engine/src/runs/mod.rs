@@ -109,6 +109,13 @@ pub async fn regenerate(
     Ok(new)
 }
 
+/// Records a fault that the run will try to get past.
+pub async fn setback(store: &Store, id: &RunId, error: Error) -> Result<()> {
+    Recorder::new(store, id)
+        .record(vec![Event::Error { error: Error { fix: None, ..error }, retrying: true }])
+        .await
+}
+
 /// Adds rows to a run's transcript without moving it on.
 pub async fn note(store: &Store, id: &RunId, status: Option<Status>, texts: Vec<String>) -> Result<()> {
     if texts.is_empty() {

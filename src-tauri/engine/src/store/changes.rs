@@ -22,7 +22,9 @@ impl Owner<'_> {
     }
 }
 
+/// In place of any that the owner had.
 pub async fn put(write: &mut Transaction, owner: Owner<'_>, changes: &[Change]) -> Result<()> {
+    sqlx::query("DELETE FROM changes WHERE owner = ?").bind(owner.key()).execute(write.db()).await?;
     for (position, change) in changes.iter().enumerate() {
         let mut insert = sqlx::query("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)")
             .bind(owner.key())

@@ -24,7 +24,9 @@ pub async fn outcome(store: &Store, run: &RunId) -> Result<(String, Vec<String>)
         match step.body {
             StepBody::AssistantMessage { text, .. } if step.agent.is_none() => answer.push(text),
             StepBody::StatusRow { status: None, text } if has_result => notes.push(text),
-            StepBody::StatusRow { status: Some(Status::Validating), .. } => has_result = true,
+            StepBody::StatusRow { status: Some(Status::Validating), .. } => {
+                (notes, has_result) = (Vec::new(), true)
+            }
             _ => {}
         }
     }

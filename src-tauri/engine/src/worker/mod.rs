@@ -1,5 +1,7 @@
 //! The one thing that claims queued runs and executes them: whichever process holds the worker's lock.
 
+mod drive;
+mod judge;
 mod pipeline;
 mod recovery;
 #[cfg(test)]

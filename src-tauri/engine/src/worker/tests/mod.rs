@@ -81,9 +81,11 @@ impl Rig {
 
     async fn finish(&self, Working { run, shadow, .. }: Working) -> RunRecord {
         let settings = self.engine.settings().unwrap();
-        if let Err(error) =
-            pipeline::conclude(&self.store, &self.project, &run, shadow, &settings, &Default::default()).await
-        {
+        let rest = async {
+            let judged = super::judge::judge(&self.store, &run, &shadow.into(), &Default::default()).await?;
+            pipeline::conclude(&self.store, &self.project, &run, judged, &settings).await
+        };
+        if let Err(error) = rest.await {
             runs::advance(&self.store, &run.id, Next::Failed(error)).await.unwrap();
         }
         self.engine.run(run.id.as_str()).await.unwrap()
