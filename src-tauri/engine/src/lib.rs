@@ -21,6 +21,7 @@ mod routes;
 mod runs;
 mod settings;
 mod shadow;
+mod stage;
 mod store;
 mod tools;
 mod transcript;

@@ -9,7 +9,7 @@ const FLOORS: &[&[&str]] = &[
     &["worker"],
     &["landing"],
     &["kinds", "harness", "runs"],
-    &["transcript", "tuning", "instant"],
+    &["transcript", "tuning", "instant", "stage"],
     &["shadow", "history", "preview", "routes", "tools"],
     &["project", "knobs"],
     &["page", "lines", "store", "settings"],

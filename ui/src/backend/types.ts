@@ -16,7 +16,11 @@ fix: string | null,
 /**
  * The files that the error is about.
  */
-paths?: Array<ProjectPath>, };
+paths?: Array<ProjectPath>, 
+/**
+ * The end of what a failed tool printed.
+ */
+log?: string, };
 
 export type ApiSettings = { 
 /**
@@ -137,7 +141,7 @@ export type EntryKind = "apply" | "save" | "forced" | "recovery";
 /**
  * What a front end may branch on. It never branches on wording.
  */
-export type ErrorCode = "bad_input" | "not_found" | "wrong_status" | "conflict" | "too_large" | "settings" | "runner_missing" | "runner_signed_out" | "runner_over_quota" | "runner_failed" | "tool_failed" | "timed_out" | "interrupted" | "nothing_changed" | "invalid_result" | "disk" | "database" | "internal";
+export type ErrorCode = "bad_input" | "not_found" | "wrong_status" | "conflict" | "too_large" | "settings" | "runner_missing" | "runner_signed_out" | "runner_over_quota" | "runner_failed" | "tool_failed" | "cannot_stage" | "timed_out" | "interrupted" | "nothing_changed" | "invalid_result" | "disk" | "database" | "internal";
 
 /**
  * A change as people read it.

@@ -17,6 +17,10 @@ pub struct Error {
     /// The files that the error is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<ProjectPath>,
+    /// The end of what a failed tool printed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub log: Option<String>,
 }
 
 /// What a front end may branch on. It never branches on wording.
@@ -39,6 +43,8 @@ pub enum ErrorCode {
     RunnerFailed,
     /// One of the project's own tools, such as its package manager, is missing or failed.
     ToolFailed,
+    /// Fettle will not try to show the project with other files in it. That says nothing against those files.
+    CannotStage,
     TimedOut,
     /// Fettle stopped while the run was under way.
     Interrupted,
@@ -53,7 +59,7 @@ pub enum ErrorCode {
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), fix: None, paths: Vec::new() }
+        Self { code, message: message.into(), fix: None, paths: Vec::new(), log: None }
     }
 
     pub fn with_fix(self, fix: impl Into<String>) -> Self {
@@ -62,6 +68,10 @@ impl Error {
 
     pub fn with_paths(self, paths: Vec<ProjectPath>) -> Self {
         Self { paths, ..self }
+    }
+
+    pub fn with_log(self, log: String) -> Self {
+        Self { log: Some(log), ..self }
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {

@@ -22,7 +22,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 pub use watcher::Changes;
 use watcher::Watcher;
 
-use crate::model::{IoContext, ProjectPath, Result, SlotValue};
+use crate::model::{IoContext, ProjectPath, Result, SlotValue, Version};
 use crate::os;
 use crate::project::Project;
 
@@ -31,7 +31,7 @@ const PORTS_TRIED: usize = 20;
 /// Serves until it is dropped.
 pub struct Preview {
     port: u16,
-    watcher: Arc<Watcher>,
+    watcher: Option<Arc<Watcher>>,
     substitutes: Arc<Substitutes>,
     upstream: watch::Sender<Option<Upstream>>,
     servers: JoinSet<std::io::Result<()>>,
@@ -44,12 +44,25 @@ impl Preview {
         project: &Project,
         port: Option<u16>,
     ) -> Result<(Self, mpsc::UnboundedReceiver<Changes>)> {
-        let (port, listeners) = listen(port).await.or_cannot("open", "a local port for the preview")?;
         let (sender, changes) = mpsc::unbounded_channel();
         let watched = project.clone();
         let watcher = os::blocking(move || Watcher::start(watched, sender)).await?;
+        Ok((Self::serve(project, port, Some(watcher), Substitutes::default()).await?, changes))
+    }
 
-        let substitutes = Arc::new(Substitutes::default());
+    /// Shows these files in place of the project's own, and watches nothing. `None` takes a file away.
+    pub async fn with_files(project: &Project, files: Vec<(ProjectPath, Option<Version>)>) -> Result<Self> {
+        Self::serve(project, None, None, Substitutes::of_files(files)).await
+    }
+
+    async fn serve(
+        project: &Project,
+        port: Option<u16>,
+        watcher: Option<Arc<Watcher>>,
+        substitutes: Substitutes,
+    ) -> Result<Self> {
+        let (port, listeners) = listen(port).await.or_cannot("open", "a local port for the preview")?;
+        let substitutes = Arc::new(substitutes);
         let stop = CancellationToken::new();
         let (upstream, forwarding) = watch::channel(None);
         let mut servers = JoinSet::new();
@@ -70,7 +83,7 @@ impl Preview {
                     .into_future(),
             );
         }
-        Ok((Self { port, watcher, substitutes, upstream, servers, _connections: stop.drop_guard() }, changes))
+        Ok(Self { port, watcher, substitutes, upstream, servers, _connections: stop.drop_guard() })
     }
 
     pub fn port(&self) -> u16 {
@@ -92,13 +105,13 @@ impl Preview {
 
     /// Where another server answers, a function that has a file watched as if it had been served.
     pub fn follower(&self) -> Option<impl Fn(&ProjectPath) + Clone + Send + use<>> {
-        let watcher = self.watcher.clone();
+        let watcher = self.watcher.clone()?;
         self.upstream.borrow().is_some().then_some(move |path: &ProjectPath| watcher.follow(path, false))
     }
 
     /// Stops following the files that only earlier pages loaded.
     pub fn show(&self, page: &ProjectPath) {
-        self.watcher.forget_before(page);
+        self.watcher.iter().for_each(|watcher| watcher.forget_before(page));
     }
 
     /// From now on the files are served with these values, and no others, in place of their own.

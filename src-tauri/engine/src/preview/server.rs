@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tower_http::services::ServeFile;
 
 use super::Upstream;
-use super::substitutes::Substitutes;
+use super::substitutes::{Found, Substitutes};
 use super::watcher::Watcher;
 use crate::model::ProjectPath;
 use crate::os;
@@ -29,7 +29,7 @@ const HEADERS: [(HeaderName, &str); 3] = [
 
 struct Site {
     project: Project,
-    watcher: Arc<Watcher>,
+    watcher: Option<Arc<Watcher>>,
     substitutes: Arc<Substitutes>,
     port: u16,
     upstream: watch::Receiver<Option<Upstream>>,
@@ -37,8 +37,8 @@ struct Site {
 }
 
 enum Target {
-    /// With what to send instead of its content, if anything.
-    File(PathBuf, Option<Vec<u8>>),
+    File(PathBuf),
+    Content(ProjectPath, Vec<u8>),
     /// The same address with this added to its path.
     Longer(&'static str),
     Nothing,
@@ -46,7 +46,7 @@ enum Target {
 
 pub fn router(
     project: Project,
-    watcher: Arc<Watcher>,
+    watcher: Option<Arc<Watcher>>,
     substitutes: Arc<Substitutes>,
     port: u16,
     upstream: watch::Receiver<Option<Upstream>>,
@@ -85,18 +85,15 @@ async fn serve(site: Arc<Site>, mut request: Request) -> Response {
     let is_visit =
         request.headers().get(header::ACCEPT).is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
     match os::blocking(move || Ok(site.find(uri.path(), is_visit))).await {
-        Ok(Target::File(file, substitute)) => {
+        Ok(Target::File(file)) => {
             // Two saves within a second have one date, so it proves nothing about a browser's copy.
             request.headers_mut().remove(header::IF_MODIFIED_SINCE);
-            match ServeFile::new(file).try_call(request).await {
-                Ok(response) => match substitute.zip(response.headers().get(header::CONTENT_TYPE)) {
-                    Some((content, kind)) => {
-                        ([(header::CONTENT_TYPE, kind.clone())], content).into_response()
-                    }
-                    None => response.map(Body::new),
-                },
-                Err(_) => not_found(),
-            }
+            let response = ServeFile::new(file).try_call(request).await;
+            response.map_or_else(|_| not_found(), |response| response.map(Body::new))
+        }
+        Ok(Target::Content(path, content)) => {
+            let kind = mime_guess::from_path(path.name()).first_or_octet_stream();
+            ([(header::CONTENT_TYPE, kind.to_string())], content).into_response()
         }
         Ok(Target::Longer(ending)) => redirect(request.uri(), ending),
         Ok(Target::Nothing) | Err(_) => not_found(),
@@ -123,20 +120,21 @@ impl Site {
         };
         for name in names.into_iter().flatten() {
             // It is watched before it is read, so that no change falls between the two.
-            self.watcher.follow(&name, is_visit);
-            match self.project.locate(&name) {
-                Some(file) if file.is_file() => {
-                    let substitute = self.substitutes.content(&name, &file);
-                    return Target::File(file, substitute);
-                }
-                Some(folder) if folder.is_dir() && !decoded.ends_with('/') => return Target::Longer("/"),
+            self.watcher.iter().for_each(|watcher| watcher.follow(&name, is_visit));
+            match self.substitutes.find(&self.project, &name) {
+                Some(Found::File(file)) => return Target::File(file),
+                Some(Found::Content(content)) => return Target::Content(name, content),
+                Some(Found::Folder) if !decoded.ends_with('/') => return Target::Longer("/"),
                 _ => {}
             }
         }
         // Many hosts let a link leave the extension out.
         let page =
             ProjectPath::new(format!("{}.html", parts.join("/"))).ok().filter(|_| !decoded.ends_with('/'));
-        page.and_then(|page| self.project.resolve(&page)).map_or(Target::Nothing, |_| Target::Longer(".html"))
+        match page.and_then(|page| self.substitutes.find(&self.project, &page)) {
+            Some(Found::File(_) | Found::Content(_)) => Target::Longer(".html"),
+            Some(Found::Folder) | None => Target::Nothing,
+        }
     }
 }
 

@@ -29,6 +29,15 @@ pub fn page_at(project: &Project, setup: &Setup, address: &str) -> Option<Projec
     }
 }
 
+/// `None` for a page that has no one address, such as a route with a dynamic segment.
+pub fn address_of(project: &Project, setup: &Setup, page: &ProjectPath) -> Result<Option<String>> {
+    if matches!(setup.way, Way::Files | Way::Build { output: None, .. }) {
+        return Ok(Some(format!("/{}", files::encode(page.as_str()))));
+    }
+    let route = list(project, setup)?.into_iter().find(|route| route.page.as_ref() == Some(page));
+    Ok(route.map(|route| route.address))
+}
+
 /// The source of an app's front route, whether or not its server has ever been started.
 pub fn front_page(project: &Project, setup: &Setup) -> Option<ProjectPath> {
     let is_app = match setup.way {
