@@ -47,6 +47,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_project ON runs (project, seq);
 CREATE INDEX runs_by_status ON runs (status, seq);
 CREATE INDEX runs_by_chat ON runs (chat, seq) WHERE chat NOT NULL;
+CREATE INDEX runs_by_set ON runs (spec_json ->> '$.variant.set');
 CREATE INDEX runs_by_revision ON runs (revision);
 
 CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN
@@ -91,6 +92,14 @@ CREATE TABLE drafts (
   -- 0 for a knob that only the running page declares; its file is then the page.
   in_source INTEGER NOT NULL,
   PRIMARY KEY (project, file, name)
+) STRICT;
+
+-- What the knobs of a result are turned to, until it is applied.
+CREATE TABLE run_drafts (
+  run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  value_json TEXT NOT NULL,
+  PRIMARY KEY (run, name)
 ) STRICT;
 
 CREATE TABLE presets (

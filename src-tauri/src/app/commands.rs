@@ -45,6 +45,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         rename_preset,
         delete_preset,
         tweak,
+        try_directions,
+        held_knobs,
+        set_held_draft,
         instant_ideas,
         bake,
         chat,
@@ -240,18 +243,39 @@ async fn tweak(
     request: Option<String>,
     element: Option<SeenElement>,
 ) -> Result<RunRecord> {
-    app.window.queue_about(element, RunSpec::tweak(page, request)).await
+    app.window.queue(element, RunSpec::tweak(page, request)).await
+}
+
+#[tauri::command]
+async fn try_directions(
+    app: App<'_>,
+    page: ProjectPath,
+    request: Option<String>,
+    element: Option<SeenElement>,
+    count: usize,
+) -> Result<Vec<RunRecord>> {
+    app.window.queue_variants(element, RunSpec::tweak(page, request), count).await
+}
+
+#[tauri::command]
+async fn held_knobs(app: App<'_>, id: String) -> Result<Vec<Knob>> {
+    app.engine.held_knobs(&id).await
+}
+
+#[tauri::command]
+async fn set_held_draft(app: App<'_>, id: String, name: String, value: KnobValue) -> Result<()> {
+    app.engine.set_held_draft(&id, &name, &value).await
 }
 
 #[tauri::command]
 async fn instant_ideas(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
     let spec = RunSpec { runner: Some(Runner::Builtin), ..RunSpec::tweak(page, None) };
-    app.window.queue(spec).await
+    app.window.queue(None, spec).await
 }
 
 #[tauri::command]
 async fn bake(app: App<'_>, page: ProjectPath) -> Result<RunRecord> {
-    app.window.queue(RunSpec::bake(page)).await
+    app.window.queue(None, RunSpec::bake(page)).await
 }
 
 #[tauri::command]
@@ -263,7 +287,7 @@ async fn chat(
     page: Option<ProjectPath>,
     element: Option<SeenElement>,
 ) -> Result<RunRecord> {
-    app.window.queue_about(element, RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
+    app.window.queue(element, RunSpec { page, images, ..RunSpec::chat(chat, message) }).await
 }
 
 #[tauri::command]

@@ -67,14 +67,14 @@ async fn obey(app: &AppHandle, mut choices: mpsc::UnboundedReceiver<Action>, des
 }
 
 async fn perform(app: &AppHandle, desktop: &Desktop, action: Action) {
-    let Session { engine, tray, .. } = app.state::<Session>().inner();
+    let Session { tray, .. } = app.state::<Session>().inner();
     let (verb, outcome) = match action {
         Action::Open => return main_window::bring_forward(app),
         Action::Show(id) => {
             main_window::bring_forward(app);
             ("show that job", tray.show(&id).await)
         }
-        Action::Cancel(id) => ("cancel that job", engine.cancel(id.as_str()).await.map(drop)),
+        Action::Cancel(id) => ("cancel that job", tray.cancel(&id).await),
         Action::Undo(root, entry) => match tray.undo(&root, &entry).await {
             Ok(alert) => return desktop.notify(alert).await,
             Err(error) => ("undo that", Err(error)),

@@ -11,6 +11,7 @@ import type {
   FileDiff,
   ImageId,
   Installation,
+  Knob,
   KnobValue,
   Notice,
   Offers,
@@ -81,6 +82,11 @@ export const backend = {
 
   tweak: (page: ProjectPath, request: string | null, element: SeenElement | null) =>
     invoke<RunRecord>("tweak", { page, request, element }),
+  tryDirections: (page: ProjectPath, request: string | null, element: SeenElement | null, count: number) =>
+    invoke<RunRecord[]>("try_directions", { page, request, element, count }),
+  heldKnobs: (id: RunId) => invoke<Knob[]>("held_knobs", { id }),
+  setHeldDraft: (id: RunId, name: string, value: KnobValue) =>
+    invoke<void>("set_held_draft", { id, name, value }),
   instantIdeas: (page: ProjectPath) => invoke<RunRecord>("instant_ideas", { page }),
   bake: (page: ProjectPath) => invoke<RunRecord>("bake", { page }),
   runs: (limit: number) => invoke<RunRecord[]>("runs", { limit }),

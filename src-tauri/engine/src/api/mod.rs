@@ -2,6 +2,7 @@
 
 mod chat;
 mod editor;
+mod held;
 mod history;
 mod knobs;
 mod presets;

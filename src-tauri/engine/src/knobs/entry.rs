@@ -47,7 +47,10 @@ pub fn read(name: &str, fields: &Value) -> Result<Found, String> {
         token: None,
         foreign: None,
     };
-    Ok(Found { property, ..Found::new(knob) })
+    // A suggestion that the knob does not take is no reason to lose the knob.
+    let suggested =
+        KnobValue::deserialize(&fields["suggested"]).ok().and_then(|it| value::check(&knob, &it).ok());
+    Ok(Found { property, suggested, ..Found::new(knob) })
 }
 
 fn control(fields: &Value) -> Result<Control, String> {

@@ -93,6 +93,8 @@ pub struct Found {
     pub knob: Knob,
     /// What its entry says. The knob's own value is the stylesheet's, where it is bound to one.
     pub default: KnobValue,
+    /// What its entry proposes that it be turned to.
+    pub suggested: Option<KnobValue>,
     /// The custom property that its entry names.
     pub property: Option<String>,
     literal: Option<Place>,
@@ -137,6 +139,7 @@ impl Found {
         Self {
             knob,
             default,
+            suggested: None,
             property: None,
             literal: None,
             copies: Vec::new(),

@@ -13,6 +13,7 @@ use crate::runs::{self, Next};
 use crate::settings::Settings;
 use crate::store::changes::{self, Owner};
 use crate::store::{self, Store};
+use crate::tuning::HeldKnobs;
 
 /// What to do about files that changed in the project while the run had them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +61,14 @@ pub async fn apply(store: &Store, project: &Project, id: &RunId, on_drift: OnDri
     apply_with(&Writer::lock(store, project).await?, store, project, id, on_drift).await
 }
 
+/// What a held result would do to today's files: merged with later edits, or over them where the two clash.
+pub async fn outlook(store: &Store, project: &Project, run: &RunRecord) -> Result<Vec<Change>> {
+    let result = changes::get(store, Owner::Result(&run.id)).await?;
+    let carried = Writer::lock(store, project).await?.carry(result).await?;
+    let has_clash = carried.iter().any(|file| file.outcome == Outcome::Clash);
+    Ok(carried.into_iter().map(|file| if has_clash { file.forced } else { file.merged }).collect())
+}
+
 async fn apply_with(
     writer: &Writer,
     store: &Store,
@@ -73,28 +82,28 @@ async fn apply_with(
         return Err(runs::not_now(&run, "applied"));
     }
     let result = changes::get(store, Owner::Result(id)).await?;
-    let mut plan = plan(writer, project, &run, &result, on_drift).await?;
+    let mut plan = plan(writer, store, project, &run, &result, on_drift).await?;
     // A failed run can reach a conflict only by way of applying.
     if !matches!(plan, Plan::Hold(_)) || run.status == Status::Failed {
         runs::advance(store, id, Next::stage(Status::Applying, "Applying")).await?;
     }
     let mut tries = 0;
     let next = loop {
-        let (changes, displaces_edits, text) = match plan {
-            Plan::Write { changes, displaces_edits, text } => (changes, displaces_edits, text),
+        let (changes, displaces_edits, notes) = match plan {
+            Plan::Write { changes, displaces_edits, notes } => (changes, displaces_edits, notes),
             Plan::Hold(hold) => break Next::Held(hold),
         };
         let error = match writer.apply(id, kinds::entry_title(&run), changes, displaces_edits).await {
             Ok(()) => {
                 runs::discard_rivals(store, &run).await?;
-                return runs::note(store, id, Some(Status::Applied), vec![text]).await;
+                return runs::note(store, id, Some(Status::Applied), notes).await;
             }
             Err(error) if error.code == ErrorCode::Conflict => error,
             Err(error) => break Next::Failed(error),
         };
         // An editor saved at the very moment of the write, so drift is looked at again.
         tries += 1;
-        plan = match self::plan(writer, project, &run, &result, on_drift).await {
+        plan = match self::plan(writer, store, project, &run, &result, on_drift).await {
             Ok(Plan::Write { .. }) if tries == TRIES => {
                 Plan::Hold(Hold::Conflict { paths: error.paths, merge_obstacle: None })
             }
@@ -106,12 +115,13 @@ async fn apply_with(
 }
 
 enum Plan {
-    Write { changes: Vec<Change>, displaces_edits: bool, text: String },
+    Write { changes: Vec<Change>, displaces_edits: bool, notes: Vec<String> },
     Hold(Hold),
 }
 
 async fn plan(
     writer: &Writer,
+    store: &Store,
     project: &Project,
     run: &RunRecord,
     result: &[Change],
@@ -144,7 +154,7 @@ async fn plan(
     }
 
     let was_shown = |path| matches!(&run.hold, Some(Hold::Conflict { paths, .. }) if paths.contains(path));
-    let (changes, displaces_edits, text) = match on_drift {
+    let (mut changes, displaces_edits, text) = match on_drift {
         _ if drifted.is_empty() => (merged, false, "Applied".into()),
         OnDrift::Merge if merge_obstacle.is_none() => {
             (merged, false, format!("Applied, merged with your edits to {}", name_paths(&drifted)))
@@ -157,7 +167,13 @@ async fn plan(
         }
         _ => return Ok(Plan::Hold(Hold::Conflict { paths: drifted, merge_obstacle })),
     };
-    Ok(Plan::Write { changes, displaces_edits, text })
+    let mut notes = vec![text];
+    // A result that was never held has no turned knobs.
+    if run.status.needs_person() || run.status == Status::Failed {
+        let knobs = HeldKnobs::read(store, project, run, &changes).await?;
+        notes.splice(..0, knobs.write_into(project, &mut changes)?);
+    }
+    Ok(Plan::Write { changes, displaces_edits, notes })
 }
 
 async fn revalidate(project: &Project, run: &RunRecord, merged: Vec<Change>) -> Result<()> {

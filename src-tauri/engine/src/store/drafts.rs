@@ -1,11 +1,12 @@
 //! Knob values that are turned but not yet saved.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use sqlx::types::Json;
 
 use super::{Store, text};
-use crate::model::{KnobValue, ProjectPath, Result};
+use crate::model::{KnobValue, ProjectPath, Result, RunId};
 
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
 pub struct Draft {
@@ -46,4 +47,16 @@ pub async fn remove(store: &Store, root: &Path, drafts: &[Draft]) -> Result<()> 
             .await?;
     }
     write.commit().await
+}
+
+/// Those of a result that is not applied yet, by knob.
+pub async fn of_run(store: &Store, run: &RunId) -> Result<HashMap<String, KnobValue>> {
+    let select = sqlx::query_as("SELECT name, value_json FROM run_drafts WHERE run = ?").bind(run);
+    let rows: Vec<(String, Json<KnobValue>)> = select.fetch_all(store.pool()).await?;
+    Ok(rows.into_iter().map(|(name, Json(value))| (name, value)).collect())
+}
+
+pub async fn put_for_run(store: &Store, run: &RunId, name: &str, value: KnobValue) -> Result<()> {
+    let insert = sqlx::query("INSERT OR REPLACE INTO run_drafts (run, name, value_json) VALUES (?, ?, ?)");
+    store.execute(insert.bind(run).bind(name).bind(Json(value))).await
 }

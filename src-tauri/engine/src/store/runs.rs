@@ -9,7 +9,7 @@ use sqlx::types::Json;
 
 use super::changes::{self, Owner};
 use super::{Store, Transaction, only_match, text};
-use crate::model::{Change, Error, Hold, Result, RunId, RunRecord, RunSpec, Runner, Status, now};
+use crate::model::{Change, Error, Hold, Result, RunId, RunRecord, RunSpec, Runner, Status, VariantsId, now};
 
 impl sqlx::FromRow<'_, SqliteRow> for RunRecord {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
@@ -109,6 +109,12 @@ pub async fn active(store: &Store) -> Result<Vec<RunRecord>> {
 pub async fn undecided(store: &Store) -> Result<Vec<RunRecord>> {
     let select = "SELECT * FROM runs WHERE status IN ('conflict', 'review') ORDER BY seq";
     Ok(sqlx::query_as(select).fetch_all(store.pool()).await?)
+}
+
+/// The variants of one request, oldest first.
+pub async fn of_set(store: &Store, set: &VariantsId) -> Result<Vec<RunRecord>> {
+    let select = "SELECT * FROM runs WHERE spec_json ->> '$.variant.set' = ? ORDER BY seq";
+    Ok(sqlx::query_as(select).bind(set).fetch_all(store.pool()).await?)
 }
 
 pub async fn revision(store: &Store) -> Result<i64> {

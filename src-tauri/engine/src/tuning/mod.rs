@@ -1,9 +1,12 @@
 //! Turning knobs: drafts, Reset and Save.
 
 mod built;
+mod held;
 pub mod presets;
 #[cfg(test)]
 mod tests;
+
+pub use held::HeldKnobs;
 
 use crate::knobs::{self, Found, Reading};
 use crate::model::{
@@ -246,19 +249,26 @@ fn real_path(project: &Project, path: &ProjectPath) -> ProjectPath {
 }
 
 fn title(values: &[(&Found, KnobValue)]) -> String {
-    let label = |Found { knob, .. }: &Found| match knob.token.as_ref().and_then(|token| token.scope.as_ref())
-    {
-        Some(scope) => format!("{} ({})", one_line(&knob.label, 40), one_line(scope, 40)),
-        None => one_line(&knob.label, 40),
-    };
-    let setting = |(found, value): &(&Found, KnobValue)| {
-        format!("{} to {}", label(found), knobs::describe(&found.knob, value))
-    };
     match values {
         [(a, _), (b, _), (c, _)] => format!("Set {}, {} and {}", label(a), label(b), label(c)),
         [(a, _), (b, _), rest @ ..] if !rest.is_empty() => {
             format!("Set {}, {} and {} more knobs", label(a), label(b), rest.len())
         }
-        _ => format!("Set {}", values.iter().map(setting).collect::<Vec<_>>().join(" and ")),
+        _ => format!("Set {}", settings(values).join(" and ")),
+    }
+}
+
+/// Each such as "Air to 1.5".
+fn settings(values: &[(&Found, KnobValue)]) -> Vec<String> {
+    let setting = |(found, value): &(&Found, KnobValue)| {
+        format!("{} to {}", label(found), knobs::describe(&found.knob, value))
+    };
+    values.iter().map(setting).collect()
+}
+
+fn label(Found { knob, .. }: &Found) -> String {
+    match knob.token.as_ref().and_then(|token| token.scope.as_ref()) {
+        Some(scope) => format!("{} ({})", one_line(&knob.label, 40), one_line(scope, 40)),
+        None => one_line(&knob.label, 40),
     }
 }

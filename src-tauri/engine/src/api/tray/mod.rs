@@ -1,5 +1,6 @@
 //! The app apart from its window: what the tray shows and does, what is worth a notification, and when to end.
 
+mod sets;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -60,18 +61,21 @@ impl Tray {
         let store = &self.engine.store;
         // Active runs are read first, so that an idle update has heard how every one of them ended.
         let queue = runs::queue(store).await?;
-        let active: Vec<_> = queue.moving().cloned().collect();
+        let mut active = sets::folded(store, queue.moving().cloned().collect()).await?;
+        active.retain(|run| run.status.is_active());
+        let mut undecided = sets::folded(store, queue.undecided).await?;
+        undecided.retain(|run| run.status.needs_person());
         let mut last = None;
         if let Some(root) = entries::last_written_project(store).await? {
             last = entries::last_touched(store, &root, false).await?.map(|stored| (root, stored.entry));
         }
         let mut revision = self.state().revision;
-        let changed = store::runs::changed_after(store, &mut revision).await?;
+        let changed = sets::folded(store, store::runs::changed_after(store, &mut revision).await?).await?;
 
         let mut state = self.state();
         state.revision = revision;
         let alerts = changed.into_iter().filter_map(|run| state.hear(run, self.started_at)).collect();
-        let view = View::new(&active, &queue.undecided, &state.failures, last);
+        let view = View::new(&active, &undecided, &state.failures, last);
         Ok(Update { view, alerts, is_idle: active.is_empty() })
     }
 
@@ -107,6 +111,18 @@ impl Tray {
         self.window.show_run(self.engine.run(id.as_str()).await?).await
     }
 
+    /// Of a set, it stops the variants that are still at work and leaves the finished ones.
+    pub async fn cancel(&self, id: &RunId) -> Result<()> {
+        let (store, run) = (&self.engine.store, self.engine.run(id.as_str()).await?);
+        let Some(variant) = &run.spec.variant else { return self.engine.cancel(id.as_str()).await.map(drop) };
+        for member in store::runs::of_set(store, &variant.set).await? {
+            if member.status.is_active() {
+                unless_ended(runs::cancel(store, &member.id).await)?;
+            }
+        }
+        Ok(())
+    }
+
     /// It takes the entry that the menu named, whatever has been written since. Returns what to tell the person.
     pub async fn undo(&self, root: &Path, entry: &EntryId) -> Result<Alert> {
         let project = Project::open(root)?;
@@ -121,7 +137,8 @@ impl Tray {
 
     /// What to ask before quitting; `None` where nothing would be stopped.
     pub async fn quit_question(&self) -> Result<Option<String>> {
-        Ok(view::quit_question(&store::runs::active(&self.engine.store).await?))
+        let store = &self.engine.store;
+        Ok(view::quit_question(&sets::folded(store, store::runs::active(store).await?).await?))
     }
 
     /// Ends every active run. `stop_worker` stops this process's worker, which marks its own runs interrupted.
@@ -170,7 +187,7 @@ impl State {
 }
 
 /// A run that got to its end first needs no ending.
-fn unless_ended(ending: Result<RunRecord>) -> Result<()> {
+fn unless_ended<T>(ending: Result<T>) -> Result<()> {
     match ending {
         Err(error) if error.code != ErrorCode::WrongStatus => Err(error),
         _ => Ok(()),

@@ -119,3 +119,30 @@ async fn a_paused_turn_is_not_running_and_quitting_keeps_a_waiting_result() {
     desk.tray.end_runs(async {}).await.unwrap();
     assert!(engine.run(waiting.id.as_str()).await.unwrap().status.may_become(Status::Applying));
 }
+
+#[tokio::test]
+async fn a_set_of_variants_is_one_row_and_one_notification() {
+    let desk = Desk::new().await;
+    let (engine, root) = (&desk.tray.engine, desk.folder.path().join("site"));
+    std::fs::create_dir(&root).unwrap();
+    let spec = RunSpec::tweak(ProjectPath::new("index.html").unwrap(), Some("Warmer".into()));
+    let set = engine.queue_variants(&Project::open(&root).unwrap(), spec, 4).await.unwrap();
+    assert_eq!(desk.view().await.tooltip, "1 job running");
+    for run in &set[..2] {
+        for status in [Status::Preparing, Status::Running, Status::Validating] {
+            desk.advance(run, Next::stage(status, "")).await;
+        }
+        desk.advance(run, Next::Held(crate::model::Hold::Review { reasons: Vec::new() })).await;
+    }
+    desk.advance(&set[3], Next::Failed(Error::new(ErrorCode::RunnerFailed, "It broke."))).await;
+    let Update { view, alerts, .. } = desk.tray.update().await.unwrap();
+    assert_eq!((view.tooltip.as_str(), alerts), ("1 job running", vec![]));
+
+    let Some(Action::Cancel(id)) = &view.menu[0][1].action else { panic!("{view:?}") };
+    desk.tray.cancel(id).await.unwrap();
+    assert_eq!(desk.alerts().await, ["Needs you: Directions: Warmer / site · Compare them, and keep one"]);
+    let View { tooltip, menu, .. } = desk.view().await;
+    assert_eq!((tooltip.as_str(), menu[0].len()), ("1 job waiting for you", 1));
+    engine.cancel(set[0].id.as_str()).await.unwrap();
+    assert!(desk.alerts().await.is_empty());
+}

@@ -91,6 +91,7 @@ impl Alert {
     pub(super) fn ended(run: &RunRecord) -> Self {
         let paths: Vec<_> = run.changes.iter().map(|change| change.path.clone()).collect();
         let outcome = match (&run.hold, &run.error) {
+            (Some(_), _) if run.spec.variant.is_some() => "Compare them, and keep one".to_owned(),
             (Some(hold), _) => hold.to_string(),
             (_, Some(error)) => format!("{error} {}", error.fix.as_deref().unwrap_or_default()),
             _ if run.status == Status::Applied => format!("Changed {}", name_paths(&paths)),

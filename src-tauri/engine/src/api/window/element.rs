@@ -12,16 +12,31 @@ use crate::os;
 const MOST_ORIGINS: usize = 40;
 
 impl Window {
-    /// Queues a run that is about the element, if there is one.
-    pub async fn queue_about(&self, seen: Option<SeenElement>, spec: RunSpec) -> Result<RunRecord> {
-        let Some(SeenElement { facts, origins }) = seen else { return self.queue(spec).await };
+    /// Queues a run with what the person is looking at, and the element that they have picked.
+    pub async fn queue(&self, seen: Option<SeenElement>, spec: RunSpec) -> Result<RunRecord> {
+        self.0.engine.queue(&self.project()?, self.situated(seen, spec).await?).await
+    }
+
+    /// The same in `count` directions.
+    pub async fn queue_variants(
+        &self,
+        seen: Option<SeenElement>,
+        spec: RunSpec,
+        count: usize,
+    ) -> Result<Vec<RunRecord>> {
+        self.0.engine.queue_variants(&self.project()?, self.situated(seen, spec).await?, count).await
+    }
+
+    async fn situated(&self, seen: Option<SeenElement>, spec: RunSpec) -> Result<RunSpec> {
+        let spec = RunSpec { address: self.current().and_then(|shown| shown.address), ..spec };
+        let Some(SeenElement { facts, origins }) = seen else { return Ok(spec) };
         let project = self.project()?;
         let app = self.setup(&project).await?.app;
         let find = move || {
             Ok(origins.iter().take(MOST_ORIGINS).find_map(|origin| source_at(&project, app.as_ref(), origin)))
         };
         let element = PickedElement::new(&facts, os::blocking(find).await?)?;
-        self.queue(RunSpec { element: Some(element), ..spec }).await
+        Ok(RunSpec { element: Some(element), ..spec })
     }
 }
 

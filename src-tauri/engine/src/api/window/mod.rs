@@ -18,8 +18,8 @@ use tokio::task::JoinSet;
 
 use super::{Engine, Listener, Project};
 use crate::model::{
-    Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, Route, RunRecord, RunSpec,
-    Serving, Setup, Way,
+    Error, ErrorCode, KnobValue, Notice, OpenProject, ProjectPath, Result, Route, RunRecord, Serving, Setup,
+    Way,
 };
 use crate::page::Language;
 use crate::preview::{Changes, Preview};
@@ -135,12 +135,6 @@ impl Window {
         let remembered = Remembered { address: page.is_some().then(|| address.clone()), port: None };
         projects::remember(&self.0.engine.store, project.root(), remembered).await?;
         Ok(Route { address, page })
-    }
-
-    /// Queues a run with what the person is looking at.
-    pub async fn queue(&self, spec: RunSpec) -> Result<RunRecord> {
-        let address = self.current().and_then(|shown| shown.address);
-        self.0.engine.queue(&self.project()?, RunSpec { address, ..spec }).await
     }
 
     /// Opens the run's project, and turns the window to the run.

@@ -18,8 +18,5 @@ pub fn section(spec: &RunSpec) -> Option<String> {
             "Leave the obvious alone. Borrow from another era or medium, and change structure or ornament."
         }
     };
-    Some(format!(
-        "## Your direction: {direction}\n\nOthers are answering the same request in other directions, and the designer will \
-         see the results side by side and keep one. Commit to yours. {brief}"
-    ))
+    Some(format!("## Your direction: {direction}\n\n{brief}\n\n{}", include_str!("variant.md").trim_end()))
 }
