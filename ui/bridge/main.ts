@@ -23,7 +23,7 @@ if (isPreview) start();
 function start() {
   const props = pageProps(window, report);
   const css = cssDriver();
-  const scroll = scrollKeeper();
+  const scroll = scrollKeeper((offsets, isOwn) => send({ type: "scrolled", offsets, isOwn }));
   const send = connect(receive, () => {
     send({ type: "arrived", address: currentAddress(), move: arrivalMove() });
     reportErrors();
@@ -49,6 +49,7 @@ function start() {
   addEventListener(
     "keydown",
     (event) => {
+      if (event.isTrusted && event.key === "Escape") send({ type: "escape" });
       const shortcut = event.isTrusted && shortcutFor(event, focusedTextField() !== null);
       if (!shortcut) return;
       event.preventDefault();

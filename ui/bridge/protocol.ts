@@ -78,6 +78,9 @@ export type FromPage =
   /** The address changed, and the document stayed. */
   | { type: "moved"; address: string; move: Move }
   | { type: "leaving"; address: string; offsets: ScrollOffset[]; wasUsed: boolean }
+  /** It is not the page's own doing where it follows from a `scroll` message. */
+  | { type: "scrolled"; offsets: ScrollOffset[]; isOwn: boolean }
+  | { type: "escape" }
   /** All that the document has at present. */
   | { type: "errors"; errors: PageError[] }
   /** The arguments of the page's `dc_set_props` calls, merged by name. */
@@ -130,6 +133,8 @@ export function isFromPage(data: unknown): data is FromPage {
       return (
         isText(data.address) && isListOf(data.offsets, isScrollOffset) && typeof data.wasUsed === "boolean"
       );
+    case "scrolled":
+      return isListOf(data.offsets, isScrollOffset) && typeof data.isOwn === "boolean";
     case "errors":
       return isListOf(data.errors, isPageError) && (data.errors as PageError[]).length <= MOST_ERRORS;
     case "declared":
@@ -140,6 +145,7 @@ export function isFromPage(data: unknown): data is FromPage {
       return (
         isSeenElement(data.element) && isListOf(data.properties, isText) && typeof data.isChoice === "boolean"
       );
+    case "escape":
     case "reloading":
     case "unedited":
       return true;

@@ -5,15 +5,30 @@ import { elementOf, selectorOf } from "./selectors";
 const SETTLING_MS = 5000;
 const SIGNS_OF_A_PERSON = ["wheel", "pointerdown", "keydown", "touchstart"];
 
-/** Reads and restores how far the page, and each pane in it, is scrolled. */
-export function scrollKeeper() {
+/** Where `scrollTo` left each pane, to tell its doing from anybody else's. */
+const placed = new WeakMap<Element, string>();
+
+/** Reads, reports and restores how far the page, and each pane in it, is scrolled. */
+export function scrollKeeper(onScroll: (offsets: ScrollOffset[], isOwn: boolean) => void) {
   const panes = new Set<Element>();
   /** The offsets that the page is still too short for. A second reload aims for them too. */
   let unreached: ScrollOffset[] | undefined;
   let hasScrolled = false;
+  let holding = new AbortController();
+  /** The page is still loading, and whatever moves it will be overruled. */
+  let isPinned = false;
+  const letGo = () => {
+    unreached = undefined;
+    isPinned = false;
+    holding.abort();
+  };
   const note = ({ target }: Event) => {
     hasScrolled = true;
     if (target instanceof Element) panes.add(target);
+    const pane = target instanceof Element ? target : document.scrollingElement;
+    const isOwn = pane !== null && !isPinned && placed.get(pane) !== positionOf(pane);
+    if (isOwn) placed.delete(pane);
+    onScroll(isOwn ? present() : read(), isOwn);
   };
   addEventListener("scroll", note, true);
 
@@ -21,6 +36,10 @@ export function scrollKeeper() {
   function read(): ScrollOffset[] {
     if (unreached) return unreached;
     if (!hasScrolled && window.scrollX === 0 && window.scrollY === 0) return [];
+    return present();
+  }
+
+  function present(): ScrollOffset[] {
     const scrolled = Array.from(panes).filter((pane) => pane.isConnected);
     return [
       { selector: "", left: window.scrollX, top: window.scrollY },
@@ -30,12 +49,9 @@ export function scrollKeeper() {
 
   /** Follows the page as it grows into its layout, and lets go as soon as the person takes over. */
   function restore(offsets: ScrollOffset[]) {
-    const holding = new AbortController();
+    letGo();
+    holding = new AbortController();
     const { signal } = holding;
-    const letGo = () => {
-      unreached = undefined;
-      holding.abort();
-    };
     for (const type of SIGNS_OF_A_PERSON)
       addEventListener(type, letGo, { capture: true, passive: true, signal });
 
@@ -49,6 +65,7 @@ export function scrollKeeper() {
         unreached = offsets.map(scrollTo).includes(false) ? offsets : undefined;
       lastLayout = layout;
       if (document.readyState === "complete") loadedAt ??= performance.now();
+      isPinned = loadedAt === undefined;
       if (loadedAt !== undefined && performance.now() > loadedAt + SETTLING_MS) letGo();
       else requestAnimationFrame(hold);
     };
@@ -63,7 +80,12 @@ function scrollTo(offset: ScrollOffset): boolean {
   const pane = paneOf(offset);
   // "instant" overrules the page's `scroll-behavior: smooth`.
   pane?.scrollTo({ left: offset.left, top: offset.top, behavior: "instant" });
+  if (pane) placed.set(pane, positionOf(pane));
   return pane !== null && Math.abs(pane.scrollTop - offset.top) < 1;
+}
+
+function positionOf(pane: Element): string {
+  return `${pane.scrollLeft} ${pane.scrollTop}`;
 }
 
 function paneOf({ selector }: ScrollOffset): Element | null {

@@ -37,7 +37,9 @@ fn the_interface_has_todays_types() {
     found.visit::<RunnerStatus>();
     found.visit::<fettle_engine::Settings>();
     found.visit::<SeenElement>();
+    found.visit::<Side>();
     found.visit::<Space>();
+    found.visit::<StageId>();
     found.visit::<StepPage>();
     found.visit::<StepQuery>();
     let declarations = found.0.into_values().collect::<Vec<_>>().join("\n");

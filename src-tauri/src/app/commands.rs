@@ -64,6 +64,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         resolve,
         history,
         entry_diff,
+        stage_entry,
+        close_stage,
         undo,
         redo,
         space,
@@ -79,6 +81,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
 #[tauri::command]
 async fn subscribe(app: App<'_>, channel: Channel<Notice>) -> Result<()> {
     app.subscriber.send_replace(Some(channel));
+    // An interface that was loaded again knows nothing of what the last one showed.
+    app.window.close_stages().await;
     Ok(())
 }
 
@@ -358,6 +362,17 @@ async fn history(app: App<'_>, limit: u32) -> Result<Vec<Entry>> {
 #[tauri::command]
 async fn entry_diff(app: App<'_>, id: String) -> Result<Vec<FileDiff>> {
     app.engine.entry_diff(&id).await
+}
+
+#[tauri::command]
+async fn stage_entry(app: App<'_>, id: StageId, entry: String, side: Side) -> Result<String> {
+    app.window.stage_entry(id, &entry, side).await
+}
+
+#[tauri::command]
+async fn close_stage(app: App<'_>, id: StageId) -> Result<()> {
+    app.window.close_stage(id).await;
+    Ok(())
 }
 
 #[tauri::command]

@@ -30,7 +30,9 @@ import type {
   SeenElement,
   Settings,
   Setup,
+  Side,
   Space,
+  StageId,
   StepPage,
   StepQuery,
 } from "./types";
@@ -113,6 +115,8 @@ export const backend = {
   image: (id: ImageId) => invoke<ArrayBuffer>("image", { id }),
 
   history: (limit: number) => invoke<Entry[]>("history", { limit }),
+  stageEntry: (id: StageId, entry: EntryId, side: Side) => invoke<string>("stage_entry", { id, entry, side }),
+  closeStage: (id: StageId) => invoke<void>("close_stage", { id }),
   entryDiff: (id: EntryId) => invoke<FileDiff[]>("entry_diff", { id }),
   undo: (id: EntryId | null, force: boolean) => invoke<Reversal>("undo", { id, force }),
   redo: (id: EntryId | null, force: boolean) => invoke<Reversal>("redo", { id, force }),

@@ -527,6 +527,11 @@ export type Setup = {
 app: ProjectPath | null, way: Way, };
 
 /**
+ * A project without one of its entries, or with it.
+ */
+export type Side = "before" | "after";
+
+/**
  * The room that Fettle's data folder takes, in bytes.
  */
 export type Space = { 
@@ -538,6 +543,8 @@ store: number, store_limit: number,
  * Copies of projects, kept so that the next job starts at once.
  */
 shadows: number, };
+
+export type StageId = string;
 
 export type Status = "queued" | "preparing" | "running" | "validating" | "done" | "waiting" | "conflict" | "review" | "applying" | "applied" | "undone" | "failed" | "cancelled";
 

@@ -4,7 +4,9 @@ import type { OpenProject } from "../backend/types";
 import { openChat } from "../chat/draft";
 import { Button } from "../design/Button";
 import { Empty } from "../design/Empty";
+import { PickLayer } from "../pick/PickLayer";
 import { pickProject } from "../projects/store";
+import { SANDBOX } from "./LiveFrame";
 import { Stage } from "./Stage";
 import { Stuck } from "./Stuck";
 import { attachPreview, type PreviewListener, reloadPage, usePreview } from "./store";
@@ -16,15 +18,9 @@ export function Preview({ project, listener }: { project: OpenProject; listener:
   const hasPage = project.address !== null;
   return (
     <main className="canvas">
-      {/* Without `allow-top-navigation`, a link in the page cannot replace the window. */}
       {hasPage && (
-        <Stage>
-          <iframe
-            ref={attach}
-            className="preview"
-            title="Preview"
-            sandbox="allow-scripts allow-same-origin allow-forms"
-          />
+        <Stage overlay={<PickLayer />}>
+          <iframe ref={attach} className="preview" title="Preview" sandbox={SANDBOX} />
         </Stage>
       )}
       {!hasPage && <NoPage name={project.name} />}

@@ -1,13 +1,15 @@
 import { type PointerEvent, type ReactNode, useRef } from "react";
-import { PickLayer } from "../pick/PickLayer";
 import { setWidth, useRoom, useWidth } from "./width";
 import "./Stage.css";
 
 /** The room for a handle at each side of a page that does not fill the canvas. */
 const MARGIN = 20;
 
-/** Lays out a frame at the chosen width, scaled down where that does not fit. The frame itself is never remade. */
-export function Stage({ children }: { children: ReactNode }) {
+/**
+ * Lays out a frame at the chosen width, scaled down where that does not fit. The frame itself is never remade.
+ * `overlay` lies over it, and is not scaled.
+ */
+export function Stage({ children, overlay }: { children: ReactNode; overlay: ReactNode }) {
   const { width } = useWidth();
   const { room } = useRoom();
   const shown = width === null ? room : Math.min(width, room - 2 * MARGIN);
@@ -21,7 +23,7 @@ export function Stage({ children }: { children: ReactNode }) {
         >
           {children}
         </div>
-        <PickLayer />
+        {overlay}
         <Handle side={-1} shown={shown} room={room} />
         {width !== null && <Handle side={1} shown={shown} room={room} />}
         {width !== null && (

@@ -64,6 +64,7 @@ export const usePreview = create(() => NOTHING_SHOWN);
 let attached: { frame: HTMLIFrameElement; origin: string; line: Line } | undefined;
 /** How far each address was scrolled when its document went. */
 const departures = new Map<string, ScrollOffset[]>();
+let scrolledTo: ScrollOffset[] = [];
 /** Names the frame's document in the trail. */
 let documentId = "";
 /** What the next document does to the trail, where the window knows better than the document. */
@@ -174,6 +175,15 @@ export function followFiles({ reload, stylesheets }: { reload: boolean; styleshe
   if (reload) attached.line.send({ type: "reload", unlessTyping: previewHasFocus() });
 }
 
+export function previewOffsets(): ScrollOffset[] {
+  return scrolledTo;
+}
+
+/** Another frame has added to the history that all frames share, so from now on going back loads the page. */
+export function distrustHistory() {
+  documentId = crypto.randomUUID();
+}
+
 export function declineReload() {
   usePreview.setState({ isReloadOffered: false });
 }
@@ -197,6 +207,9 @@ function receive(message: FromPage, listener: PreviewListener) {
       if (message.offsets.length > 0) departures.set(message.address, message.offsets);
       // A page that sends the person on by itself would do so again each time that they went back to it.
       if (!message.wasUsed) expected ??= "replace";
+      return;
+    case "scrolled":
+      scrolledTo = message.offsets;
       return;
     case "errors":
       return usePreview.setState({ errors: message.errors });
@@ -231,6 +244,7 @@ function receive(message: FromPage, listener: PreviewListener) {
 
 function arrive(address: string, move: Move, listener: PreviewListener) {
   clearTimeout(silence);
+  scrolledTo = [];
   const offsets = departures.get(address);
   const { stops, place } = usePreview.getState().trail;
   // Where one load overtakes another, the second is an ordinary visit to the address that is already shown.

@@ -10,7 +10,7 @@ mod staging;
 mod write;
 
 pub use carry::{Carried, Outcome};
-pub use reverse::{Direction, reverse};
+pub use reverse::{Direction, files_for, reverse};
 pub use save::save;
 
 use crate::model::{Change, EntryId, EntryKind, Result, RunId};

@@ -2,7 +2,9 @@
 
 use super::write::Record;
 use super::{Outcome, Writer};
-use crate::model::{Change, EntryKind, Error, ErrorCode, Result, Reversal, name_paths};
+use crate::model::{
+    Change, EntryKind, Error, ErrorCode, ProjectPath, Result, Reversal, Side, Version, name_paths,
+};
 use crate::project::Project;
 use crate::store::Store;
 use crate::store::changes::{self, Owner};
@@ -72,6 +74,28 @@ pub async fn reverse(
     writer.write(changes, &stored.folders, record).await?;
     entries::rebase_saves(store, project.root(), &underlying).await?;
     Ok(Reversal { entry: entries::get(store, &id).await?.entry, changes: summary, forced })
+}
+
+/// The files to lay over today's project to see it without an entry, or with it. Nothing is written.
+///
+/// Where later edits are in the way of that, both sides have the entry's files as they were at the time.
+pub async fn files_for(
+    store: &Store,
+    project: &Project,
+    id: &str,
+    side: Side,
+) -> Result<Vec<(ProjectPath, Option<Version>)>> {
+    let writer = Writer::lock(store, project).await?;
+    let stored = entries::find(store, Some(project.root()), id).await?;
+    let carried = writer.carry_reversal(&stored).await?;
+    if carried.iter().any(|carried| carried.outcome == Outcome::Clash) {
+        let changes = changes::get(store, Owner::Entry(&stored.entry.id)).await?.into_iter();
+        return Ok(changes
+            .map(|it| (it.path, if side == Side::Before { it.before } else { it.after }))
+            .collect());
+    }
+    let is_today = stored.entry.undone == (side == Side::Before);
+    Ok(carried.into_iter().filter(|_| !is_today).map(|it| (it.merged.path, it.merged.after)).collect())
 }
 
 impl Writer {

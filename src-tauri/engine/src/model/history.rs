@@ -30,6 +30,14 @@ pub enum EntryKind {
     Recovery,
 }
 
+/// A project without one of its entries, or with it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Before,
+    After,
+}
+
 /// What an undo or a redo did.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Reversal {

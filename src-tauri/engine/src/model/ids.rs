@@ -35,6 +35,7 @@ id!(RunId);
 id!(ChatId);
 id!(ImageId);
 id!(VariantsId);
+id!(StageId);
 id!(
     /// A history entry. The entry that a run made has that run's id.
     EntryId

@@ -5,6 +5,7 @@ mod element;
 mod install;
 mod server;
 mod serving;
+mod stages;
 mod stuck;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use install::Installer;
 use serving::Supply;
+use stages::Stages;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 
@@ -54,6 +56,7 @@ struct Open {
     preview: Preview,
     installer: Installer,
     supply: Option<Supply>,
+    stages: Stages,
     /// What the supply has printed.
     log: String,
     _followers: JoinSet<()>,
@@ -205,6 +208,7 @@ impl Window {
             preview,
             installer: Installer::default(),
             supply: None,
+            stages: Stages::default(),
             log: String::new(),
             _followers: followers,
         })
@@ -234,6 +238,7 @@ impl Open {
     }
 
     async fn stop(self) {
+        self.stages.stop().await;
         if let Some(supply) = self.supply {
             supply.stop().await;
         }
