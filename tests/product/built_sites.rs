@@ -146,6 +146,7 @@ fn an_edit_to_the_output_is_refused_and_one_to_the_build_waits_for_review() {
     bed.write(".gitignore", "");
     build(&bed);
     let before = bed.snapshot();
+    bed.settings("repair_turns = 0");
     bed.model.play(Script::new().shell("echo 'h1 { top: 0 }' >> dist/css/site.css"));
     let refused = bed.tweak();
     assert!(
@@ -173,4 +174,17 @@ fn a_page_written_by_hand_saves_past_its_compiled_stylesheet() {
     assert_eq!(bed.read("src/in.css"), "@tailwind base;\n:root { --gap: 5px; --edge: 6px }");
     assert!(bed.read("index.html").contains("value: 5"));
     assert_eq!(bed.read("out.css"), compiled);
+}
+
+#[test]
+fn a_property_that_two_sources_declare_is_not_saved_by_guesswork() {
+    let bed = built_site();
+    add_knob(&bed);
+    bed.write("src/theme.scss", ":root { --gap: 3px; }\n");
+    build(&bed);
+    let before = bed.snapshot();
+    assert_eq!(bed.json(&["knobs"])[0]["value"], 20.0);
+    let refused = bed.fettle(&["knobs", "set", "gap=50"]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("--gap more than once"), "{refused:#?}");
+    assert_eq!(bed.snapshot(), before);
 }

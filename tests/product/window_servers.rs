@@ -98,6 +98,8 @@ fn sockets_streams_cookies_and_redirects_pass_through() {
     assert_eq!(window.in_preview(socket), "hello");
     let stream = "new Promise((done) => new EventSource('/events').onmessage = ({ data }) => done(data))";
     assert_eq!(window.in_preview(stream), "streamed");
+    let status = |path| window.in_preview(&format!("fetch('{path}').then((reply) => reply.status)"));
+    assert_eq!(["/anything", "/.env", "/a/%2Egit/config"].map(status), [200, 404, 404]);
     let login = "fetch('/login', { method: 'POST', body: 'user=ada' })
         .then(async (reply) => [reply.url === `${location.origin}/account`, await reply.text()])";
     assert_eq!(window.in_preview(login), json!([true, "user=ada"]));

@@ -50,7 +50,7 @@ export const backend = {
   recentProjects: () => invoke<RecentProject[]>("recent_projects"),
   forgetProject: (path: string) => invoke<void>("forget_project", { path }),
   arrive: (address: string) => invoke<Route>("arrive", { address }),
-  /** Refused for anything but an http or https address. */
+  /** Refused for anything but a web address, an email address or a phone number. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
   openInEditor: (path: ProjectPath) => invoke<void>("open_in_editor", { path }),
   /** The page that froze the window, until `forgetStuck`. */

@@ -4,6 +4,7 @@ import { backend } from "../backend/commands";
 import type { ApiError } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
 import { askInChat } from "../chat/draft";
+import { withEvidence } from "../chat/evidence";
 import { showError } from "../toast/store";
 
 const LINES_SENT = 40;
@@ -28,6 +29,6 @@ export function useServerLog(): string {
 
 export function askToFix(error: ApiError, log: string) {
   const end = log.split("\n").slice(-LINES_SENT).join("\n");
-  const quoted = end && `\n\nIts log ends:\n\n\`\`\`\n${end}\n\`\`\``;
-  askInChat(`${error.message} Find the cause and fix it.${quoted}`);
+  const request = `${error.message} Find the cause and fix it.`;
+  askInChat(end ? withEvidence(request, "the command’s", [end]) : request);
 }

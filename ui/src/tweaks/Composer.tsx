@@ -9,15 +9,17 @@ import { JobStatusRow } from "../jobs/JobStatus";
 import { requestInstantIdeas, requestTweak } from "../jobs/store";
 import { PickedChip } from "../pick/ElementChip";
 import { pickedElement, usePick } from "../pick/store";
+import { useProject } from "../projects/store";
 import { BakeMenu } from "./BakeMenu";
 import "./Composer.css";
 
-/** A half-written request outlives the popover's closing. */
-const useRequest = create(persist(() => ({ text: "" }), forSession("request")));
-const setText = (text: string) => useRequest.setState({ text });
+/** Each project's half-written request, which outlives the popover's closing. */
+const useRequests = create(persist((): Record<string, string> => ({}), forSession("requests")));
 
 export function Composer({ page }: { page: ProjectPath }) {
-  const { text } = useRequest();
+  const root = useProject(({ project }) => project?.root ?? "");
+  const text = useRequests((texts) => texts[root] ?? "");
+  const setText = (typed: string) => useRequests.setState({ [root]: typed });
   const hasElement = usePick((state) => state.element !== null);
   const request = text.trim();
 

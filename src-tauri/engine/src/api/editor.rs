@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::{Engine, Project};
 use crate::model::{Error, ErrorCode, ProjectPath, Result};
 use crate::os::{SearchPath, is_program};
+use crate::page::sources::Sources;
+use crate::tools::build;
 
 /// Editors with a window of their own. The system's choice is never asked for: it would hand a page to the browser,
 /// and might run a script.
@@ -28,9 +30,15 @@ const USUAL_EDITORS: [&str; 16] = [
 ];
 
 impl Engine {
-    /// The editor, and its one argument. That is an absolute path, so no file's name can pass for an option.
+    /// The editor, and its one argument. That is an absolute path, so no file's name can pass for an option. For a
+    /// built page it is the source.
     pub async fn editor_for(&self, project: &Project, path: &ProjectPath) -> Result<(PathBuf, PathBuf)> {
-        let file = project.locate(path).ok_or_else(|| {
+        let (built, files, page) = (build::of(&self.store, project).await?, project.clone(), path.clone());
+        let template = crate::os::blocking(move || {
+            let Some(built) = built.filter(|built| built.is_output(&page)) else { return Ok(None) };
+            Ok(Sources::of(&files, &built, &page)?.paths.into_iter().next())
+        });
+        let file = project.locate(template.await?.as_ref().unwrap_or(path)).ok_or_else(|| {
             Error::new(ErrorCode::NotFound, format!("{path} is not in the project."))
                 .with_fix("Check that it was not moved or deleted.")
         })?;

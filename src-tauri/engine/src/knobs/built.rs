@@ -16,7 +16,13 @@ pub fn read_built(
     let mut reading = read_with_tokens(sources, live);
     let mut written: Vec<Found> = reading.knobs.extract_if(.., |found| found.knob.token.is_some()).collect();
     let (source_cascade, output_cascade) = (Cascade::new(sources), Cascade::new(output));
-    for css in reading.knobs.iter_mut().filter_map(|found| found.knob.css.as_mut()) {
+    for found in &mut reading.knobs {
+        let is_ambiguous = found.declaration.is_some() && !is_declared_once(found, &source_cascade);
+        let Some(css) = &mut found.knob.css else { continue };
+        if is_ambiguous {
+            found.knob.value = found.default.clone();
+            found.knob.unsavable.get_or_insert(format!("The sources declare {} more than once, and only the build knows which counts. Keep one declaration.", css.property));
+        }
         if let Some(declared) = output_cascade.base(&css.property) {
             *css = CssBinding::of(declared, css.unit.clone());
         }

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::links;
 use crate::model::{Files, ProjectPath};
 
+const SCRIPTS: [&str; 6] = ["js", "cjs", "mjs", "ts", "cts", "mts"];
 const INTERPRETERS: [&str; 5] = ["node", "tsx", "ts-node", "bun", "zx"];
 
 static IMPORT: LazyLock<Option<Regex>> =
@@ -19,8 +20,15 @@ pub fn programs(files: &dyn Files, paths: &[ProjectPath]) -> BTreeSet<ProjectPat
         String::from_utf8_lossy(&files.read(path).ok().flatten().unwrap_or_default()).into_owned()
     };
     let named = |from: &ProjectPath, name: &str| {
-        let spellings = ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"].map(|end| format!("{name}{end}"));
-        spellings.iter().filter_map(|it| links::resolve(from, None, it)).find(|path| paths.contains(path))
+        // TypeScript's imports name the file that it would be compiled to.
+        let stem =
+            name.rsplit_once('.').filter(|(_, end)| SCRIPTS.contains(end)).map_or(name, |(stem, _)| stem);
+        let endings =
+            ["", "/index"].into_iter().flat_map(|index| SCRIPTS.map(|end| format!("{stem}{index}.{end}")));
+        std::iter::once(name.to_owned())
+            .chain(endings)
+            .filter_map(|it| links::resolve(from, None, &it))
+            .find(|path| paths.contains(path))
     };
     let mut pending: Vec<ProjectPath> = paths.iter().filter(|path| is_found_by_name(path)).cloned().collect();
     for package in paths.iter().filter(|path| path.name() == "package.json") {
@@ -38,13 +46,22 @@ pub fn programs(files: &dyn Files, paths: &[ProjectPath]) -> BTreeSet<ProjectPat
 }
 
 fn is_script(path: &ProjectPath) -> bool {
-    matches!(path.extension().as_str(), "js" | "cjs" | "mjs" | "ts" | "cts" | "mts")
+    SCRIPTS.contains(&path.extension().as_str())
 }
 
-/// Configuration, and what Eleventy runs for its data and its pages.
+/// Configuration, and what Eleventy and Astro run for their data and pages.
 fn is_found_by_name(path: &ProjectPath) -> bool {
     let name = format!("/{}", path.as_str().to_lowercase());
-    let signs = [".config.", "/.eleventy.", "/gulpfile.", "/gruntfile.", "/webpack.", "/_data/", ".11ty"];
+    let signs = [
+        ".config.",
+        "/.eleventy.",
+        "/gulpfile.",
+        "/gruntfile.",
+        "/webpack.",
+        "/_data/",
+        ".11ty",
+        "/content/config.",
+    ];
     signs.iter().any(|sign| name.contains(sign))
 }
 
@@ -55,9 +72,37 @@ fn started_by(package: &str) -> Vec<String> {
     let scripts: BTreeMap<String, String> =
         serde_json::from_value(package["scripts"].clone()).unwrap_or_default();
     let steps = scripts.values().flat_map(|command| command.split(['&', ';', '|']));
-    let started = steps.filter_map(|step| {
-        let words = step.split([' ', '"', '\'']).filter(|word| !word.is_empty() && !word.starts_with('-'));
-        words.skip_while(|word| !INTERPRETERS.contains(word)).nth(1)
+    let started = steps.flat_map(|step| {
+        let words =
+            step.split([' ', '=', '"', '\'']).filter(|word| !word.is_empty() && !word.starts_with('-'));
+        words.skip_while(|word| !INTERPRETERS.contains(word)).skip(1)
     });
     started.map(String::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::tests::site;
+
+    #[test]
+    fn imports_are_followed_however_they_are_spelled() {
+        let files = site(&[
+            (
+                "package.json",
+                r#"{"scripts": {"build": "node --import tsx --require=./hook.cjs tools/build.ts"}}"#,
+            ),
+            ("tools/build.ts", "import './render.js'"),
+            ("astro.config.mjs", "import plugins from './plugins'"),
+            ("hook.cjs", ""),
+            ("tools/render.ts", ""),
+            ("plugins/index.mts", ""),
+            ("src/content/config.ts", ""),
+            ("src/main.ts", ""),
+        ]);
+        let found = programs(&files, &Vec::from_iter(files.keys().cloned()));
+        let others: Vec<_> =
+            files.keys().filter(|path| !found.contains(path)).map(ProjectPath::as_str).collect();
+        assert_eq!(others, ["package.json", "src/main.ts"]);
+    }
 }

@@ -18,7 +18,7 @@ use super::substitutes::{Found, Substitutes};
 use super::watcher::Watcher;
 use crate::model::ProjectPath;
 use crate::os;
-use crate::project::Project;
+use crate::project::{Project, is_private};
 
 const HEADERS: [(HeaderName, &str); 3] = [
     (header::CACHE_CONTROL, "no-store"),
@@ -66,6 +66,8 @@ async fn answer(State(site): State<Arc<Site>>, request: Request) -> Response {
     let upstream = site.upstream.borrow().clone();
     let mut response = if !site.is_addressed(&request) {
         (StatusCode::FORBIDDEN, "The preview answers only as localhost.").into_response()
+    } else if names_a_secret(request.uri()) {
+        not_found()
     } else if let Some(upstream) = upstream {
         return upstream.forward(request, site.stop.clone()).await;
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
@@ -78,6 +80,12 @@ async fn answer(State(site): State<Arc<Site>>, request: Request) -> Response {
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
+}
+
+/// Plain file servers hand out whatever is in their folder. A name with no dot may be one of an app's routes.
+fn names_a_secret(uri: &Uri) -> bool {
+    let path = percent_decode_str(uri.path()).decode_utf8_lossy();
+    path.split(['/', '\\']).any(|name| name.contains('.') && is_private(name))
 }
 
 async fn serve(site: Arc<Site>, mut request: Request) -> Response {

@@ -61,7 +61,7 @@ pub fn is_version_control(name: &str) -> bool {
 }
 
 /// Never shown to a page or an agent.
-pub(super) fn is_private(name: &str) -> bool {
+pub fn is_private(name: &str) -> bool {
     let is = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
     is_version_control(name)
         || name.starts_with(STAGING_PREFIX)

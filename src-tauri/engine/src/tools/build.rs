@@ -103,7 +103,9 @@ fn usual_output(folder: &Path, commands: &str) -> Option<&'static str> {
         is_in_a_script || ignored.lines().any(|line| line.trim().trim_matches('/') == *name)
     };
     let has_page = |name: &&str| folder.join(name).join("index.html").is_file();
-    OUTPUTS.into_iter().find(has_page).or_else(|| OUTPUTS.into_iter().find(is_named))
+    // People also keep pages of their own in folders with the later names.
+    let (plain, all) = (OUTPUTS.into_iter().take(4), || OUTPUTS.into_iter());
+    plain.filter(has_page).chain(all().filter(is_named)).chain(all().filter(has_page)).next()
 }
 
 #[cfg(test)]
@@ -116,7 +118,13 @@ mod tests {
     fn a_build_is_told_from_its_scripts_and_folders() {
         let config =
             ("eleventy.config.js", "export default { dir: { input: 'src', output: './www/site/' } }");
-        let cases: [(_, _, &[(&str, &str)], _); 9] = [
+        let cases: [(_, _, &[(&str, &str)], _); 10] = [
+            (
+                "node make.js",
+                "pug",
+                &[(".gitignore", "dist"), ("docs/index.html", ""), ("a.pug", "")],
+                Some(Some("dist")),
+            ),
             ("node make.js", "pug", &[("dist/index.html", ""), ("src/a.pug", "")], Some(Some("dist"))),
             (
                 "node make.js",

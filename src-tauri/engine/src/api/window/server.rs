@@ -33,11 +33,15 @@ struct Candidate {
 pub(super) async fn serve(reporter: &Reporter, folder: &Path, script: &str) -> Result<()> {
     let command = Manager::of(folder).run_command(script);
     let runs = package_scripts(folder).remove(script).unwrap_or_default();
+    let mut own_port = 0;
+    reporter.change(|_, open| own_port = open.preview.port());
     let mut task = Task::start_server(folder, script).await?;
     let (candidates, announced) = watch::channel(Vec::<Candidate>::new());
     let read = async {
         while let Some(line) = task.next_line().await {
-            if let Some(Announcement { url, is_labelled }) = Announcement::in_line(line, &runs) {
+            // A server that logs its requests prints the preview's own address too.
+            let announced = Announcement::in_line(line, &runs).filter(|it| it.url.port() != own_port);
+            if let Some(Announcement { url, is_labelled }) = announced {
                 let upstream = Upstream::new(url, has_hot_reload(&runs))?;
                 candidates.send_if_modified(|all| add(all, Candidate { upstream, is_guess: !is_labelled }));
             }
