@@ -29,7 +29,8 @@ fn mirror(project: &Project, tree: &Path, from: &Path, to: &Path) -> io::Result<
         let (name, source) = (entry.file_name(), entry.path());
         let link = to.join(&name);
         match name.as_encoded_bytes() {
-            [b'.', rest @ ..] if rest != b"bin" => continue,
+            // pnpm's launchers name their programs as `.bin/../.pnpm/…`, which Node shortens before it follows links.
+            [b'.', rest @ ..] if !matches!(rest, b"bin" | b"pnpm") => continue,
             [b'@', ..] => mirror(project, tree, &source, &link)?,
             _ => {
                 let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());

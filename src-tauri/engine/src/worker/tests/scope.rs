@@ -145,6 +145,7 @@ async fn packages_are_readable_and_workspace_packages_lead_into_the_shadow() {
     let rig = Rig::new().await;
     rig.site.write("node_modules/@kit/icons/a.js", "icons");
     rig.site.write("node_modules/.vite/cache", "cache");
+    rig.site.write("node_modules/.pnpm/checker/run.js", "checker");
     rig.site.write("packages/ui/a.js", "mine");
     rig.site.link("node_modules/@kit/ui", "../../packages/ui");
     let run = rig.apply(|tree| {
@@ -152,6 +153,7 @@ async fn packages_are_readable_and_workspace_packages_lead_into_the_shadow() {
             (tree.read("node_modules/@kit/icons/a.js"), tree.at("node_modules/.vite").exists()),
             ("icons".into(), false)
         );
+        assert_eq!(tree.read("node_modules/.pnpm/checker/run.js"), "checker");
         tree.write("node_modules/.vite/cache", "private");
         tree.write("node_modules/@kit/ui/a.js", "agent");
         assert_eq!(rig.site.read("packages/ui/a.js"), "mine");
