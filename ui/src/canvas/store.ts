@@ -160,8 +160,10 @@ export function sendToPage(message: ToPage) {
 
 export function reloadPage() {
   const { address, isAstray, isStuck } = usePreview.getState();
-  if (address && (isAstray || isStuck || transit !== "none")) load(address, "reload");
-  else attached?.line.send({ type: "reload", unlessTyping: false });
+  if (address && (isAstray || isStuck || transit !== "none")) return load(address, "reload");
+  // Were this left to the document's answer, a second reload could be sent to one that is already leaving.
+  if (address) transit = "loading";
+  sendToPage({ type: "reload", unlessTyping: false });
 }
 
 export function followFiles({ reload, stylesheets }: { reload: boolean; stylesheets: ProjectPath[] }) {

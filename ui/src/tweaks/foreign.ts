@@ -20,7 +20,9 @@ let loadedWith = served;
 let inPage = new Map<string, KnobValue>();
 /** The knobs from before the document loaded, whose saved values may not be the ones that it has. */
 let outdated: Knob[] | null = null;
+/** Only the `serve` that has the values for which it was set may clear it. */
 let isReloadDue = false;
+let serving = Promise.resolve();
 let restTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** Follows the knobs while a project is open. Returns the function that stops it. */
@@ -30,6 +32,7 @@ export function driveForeignPages() {
     stop();
     clearTimeout(restTimer);
     served = new Map();
+    isReloadDue = false;
   };
 }
 
@@ -38,7 +41,6 @@ export function followDocument() {
   outdated = useTweaks.getState().knobs;
   loadedWith = served;
   inPage = new Map();
-  isReloadDue = false;
 }
 
 /** Some runtimes never apply the defaults, so every value is sent. */
@@ -96,10 +98,15 @@ function driveBlock(knobs: ForeignKnob[]) {
 /** The values are served even to a page that took them live, so that a reload starts with them. */
 function serveSoon() {
   clearTimeout(restTimer);
-  restTimer = setTimeout(() => serve().catch(showError), REST_MS);
+  // One at a time, so that an earlier value cannot overtake a later one.
+  restTimer = setTimeout(() => {
+    serving = serving.then(serve).catch(showError);
+  }, REST_MS);
 }
 
 async function serve() {
+  const shouldReload = isReloadDue;
+  isReloadDue = false;
   const { page } = useTweaks.getState();
   const turned = knobsOf("editmode").filter(isTurned);
   const wanted = new Map(turned.map((knob) => [idOf(knob), shownValue(knob)]));
@@ -110,8 +117,7 @@ async function serve() {
     );
     served = wanted;
   }
-  if (isReloadDue && !usePreview.getState().isStuck) reloadPage();
-  isReloadDue = false;
+  if (shouldReload && !usePreview.getState().isStuck) reloadPage();
 }
 
 function knobsOf(source: Knob["source"]): ForeignKnob[] {
