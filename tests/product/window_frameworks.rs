@@ -149,3 +149,13 @@ fn an_address_with_no_source_leads_to_chat() {
     window.click("button", "Send to chat");
     window.see_value("document.activeElement.value", "On the page at /elsewhere/, ");
 }
+
+#[test]
+fn a_page_added_in_a_folder_that_nothing_loads_is_in_the_address_list() {
+    let bed = bed_with_app();
+    let window = serve(&bed);
+    bed.write("public/help/tides/new.html", "<h1>New</h1>");
+    window.click("combobox", "Page address");
+    window.click("option", "/help/tides/new.html");
+    window.see_in_preview("document.querySelector('h1')?.textContent", "New");
+}

@@ -31,6 +31,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         installation,
         install,
         dismiss_installation,
+        refresh_routes,
         stuck_address,
         forget_stuck,
         open_in_editor,
@@ -173,6 +174,11 @@ async fn dismiss_installation(app: App<'_>) -> Result<()> {
 #[tauri::command]
 async fn stuck_address(app: App<'_>) -> Result<Option<String>> {
     app.window.stuck_address().await
+}
+
+#[tauri::command]
+async fn refresh_routes(app: App<'_>) -> Result<()> {
+    app.window.refresh_routes().await
 }
 
 #[tauri::command]

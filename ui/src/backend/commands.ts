@@ -53,6 +53,7 @@ export const backend = {
   /** Refused for anything but a web address, an email address or a phone number. */
   openInBrowser: (path: string) => invoke<void>("plugin:shell|open", { path }),
   openInEditor: (path: ProjectPath) => invoke<void>("open_in_editor", { path }),
+  refreshRoutes: () => invoke<void>("refresh_routes"),
   /** The page that froze the window, until `forgetStuck`. */
   stuckAddress: () => invoke<string | null>("stuck_address"),
   forgetStuck: () => invoke<void>("forget_stuck"),

@@ -79,6 +79,7 @@ export function AddressField({ project, children }: { project: OpenProject; chil
           onFocus={({ target }) => {
             setEditing(UNTOUCHED);
             target.select();
+            backend.refreshRoutes().catch(showError);
           }}
           // The first click selects everything, which the browser's placing of the caret would undo.
           onMouseDown={(event) => {

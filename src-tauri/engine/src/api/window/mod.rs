@@ -140,6 +140,18 @@ impl Window {
         Ok(Route { address, page })
     }
 
+    /// Lists the pages again, since a new one may be in a folder that nothing watches.
+    pub async fn refresh_routes(&self) -> Result<()> {
+        let project = self.project()?;
+        let routes = self.list_routes(&project).await?;
+        let is_news = |open: &&mut Open| open.project == project && open.shown.routes != routes;
+        if let Some(open) = self.state().as_mut().filter(is_news) {
+            open.set_routes(routes);
+            self.announce(open);
+        }
+        Ok(())
+    }
+
     /// Opens the run's project, and turns the window to the run.
     pub async fn show_run(&self, run: RunRecord) -> Result<()> {
         self.open(&run.project).await?;
@@ -318,14 +330,9 @@ impl Follower {
                 && known.iter().any(|route| route.page.as_ref() == Some(path))
                     != self.project.resolve(path).is_some()
         };
-        if suspects.iter().any(came_or_went)
-            && let Ok(routes) = window.list_routes(&self.project).await
-        {
-            let is_news = |open: &&mut Open| open.project == self.project && open.shown.routes != routes;
-            if let Some(open) = window.state().as_mut().filter(is_news) {
-                open.set_routes(routes);
-                window.announce(open);
-            }
+        if suspects.iter().any(came_or_went) {
+            // Where the project cannot be walked, the pages that are known are better than none.
+            let _ = window.refresh_routes().await;
         }
     }
 }
