@@ -121,6 +121,7 @@ fn the_command_line_works_on_the_sources_and_leaves_the_build_to_the_person() {
     assert!(add_knob(&bed).contains("Run `npm run build`"));
     let sent = bed.model.requests().last().unwrap().text();
     assert!(sent.contains("This site is built") && sent.contains("src/site.scss (1 KB)"), "{sent}");
+    assert!(sent.contains("index.html (compiled: do not edit)"), "{sent}");
     assert!(!sent.contains("compile.mjs"));
     assert!(bed.fettle(&["knobs", "set", "gap=30"]).success().stderr.contains("Run `npm run build`"));
     assert!(!bed.project.join("dist").exists());

@@ -7,35 +7,48 @@ use crate::model::{Files, RunSpec};
 use crate::page::{Page, Source, origin};
 
 const MOST_FILES_LISTED: usize = 40;
+const ALL_FILES: &str =
+    "The first file is the page. The rest are the local scripts and stylesheets that it loads, in order.";
+const SOME_FILES: &str = "The first file is the page. Its entry, its stylesheets and its knobs' files follow, then what \
+                          else it loads, nearest to the route first.";
 
 pub fn guidance_section(spec: &RunSpec) -> Option<String> {
     let guidance = fenced(spec.guidance.as_deref()?.trim());
     Some(format!("## The designer's guidance\n\nFollow it within the rules.\n\n{guidance}"))
 }
 
-pub fn files_section(page: &Page, files: &dyn Files) -> String {
+pub fn files_section(spec: &RunSpec, page: &Page, files: &dyn Files) -> String {
     let knobs = knobs::read(page, None).knobs;
     let line = |source: &Source| {
         let is_bound_here =
             |found: &Found| found.knob.css.as_ref().is_some_and(|css| css.file == source.path);
         file_line(source, files, knobs.iter().any(is_bound_here))
     };
-    // In a large app the stylesheets and the knobs' own files must not be among those that are cut.
-    let is_needed = |source: &Source| {
-        source.path.extension().ends_with("css")
-            || knobs.iter().any(|it| it.knob.file.as_ref() == Some(&source.path))
+    let (lead, listed) = if page.sources.len() <= MOST_FILES_LISTED {
+        (ALL_FILES, page.sources.iter().map(AsRef::as_ref).collect())
+    } else {
+        // The page, its entry, the stylesheets and the knobs' own files must not be among those that are cut.
+        let is_needed = |source: &&Source| {
+            page.sources.iter().take(2).any(|it| it.path == source.path)
+                || source.path.extension().ends_with("css")
+                || knobs.iter().any(|it| it.knob.file.as_ref() == Some(&source.path))
+        };
+        let needed = page.sources.iter().map(AsRef::as_ref).filter(is_needed).take(MOST_FILES_LISTED);
+        let nearest = page.nearest_to(spec.address.as_deref().unwrap_or("/")).into_iter();
+        let others = nearest.filter(|source| !is_needed(source)).take(MOST_FILES_LISTED);
+        (SOME_FILES, needed.chain(others).collect::<Vec<_>>())
     };
-    let listed = page.sources.iter().enumerate().filter(|(at, it)| *at < MOST_FILES_LISTED || is_needed(it));
-    let mut lines: Vec<String> = listed.take(2 * MOST_FILES_LISTED).map(|(_, it)| line(it)).collect();
+    let mut lines: Vec<String> = listed.into_iter().map(line).collect();
     if let Some(more @ 1..) = page.sources.len().checked_sub(lines.len()) {
         lines.push(format!("and {more} more"));
     }
-    let lead =
-        "The first file is the page. The rest are the local scripts and stylesheets that it loads, in order.";
     format!("## The page\n\n{lead}\n\n{}", fenced(&lines.join("\n")))
 }
 
 fn file_line(source: &Source, files: &dyn Files, holds_knobs: bool) -> String {
+    if origin::is_stand_in(source) {
+        return format!("{} (compiled: do not edit)", source.path);
+    }
     let (size, lines) = (source.text.len(), source.text.lines().count().max(1));
     let caution = if origin::is_library(source) || source.path.name().contains(".min.") {
         "; a library or minified: do not edit"

@@ -9,6 +9,7 @@ pub mod jsx;
 mod links;
 pub mod marked;
 mod modules;
+mod nearest;
 pub mod origin;
 pub mod outline;
 pub mod sass;
@@ -20,7 +21,7 @@ pub mod template;
 pub mod tests;
 pub mod tooling;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use app::{App, Framework};
@@ -44,6 +45,8 @@ pub struct Page {
     pub linked: Vec<ProjectPath>,
     /// The bundled app that it is part of.
     pub app: Option<App>,
+    /// What each file refers to.
+    links: HashMap<ProjectPath, Vec<ProjectPath>>,
     seen: HashSet<ProjectPath>,
 }
 
@@ -118,6 +121,7 @@ impl Page {
                 Step::Apply(block) => self.blocks.push(block),
                 Step::Load(from, link) => {
                     let Some(path) = resolver.target(&from, &link) else { continue };
+                    self.links.entry(from.path.clone()).or_default().push(path.clone());
                     if !self.seen.insert(path.clone()) {
                         continue;
                     }

@@ -15,8 +15,14 @@ pub fn is_library(source: &Source) -> bool {
 
 /// Whether a build writes it, and would erase an edit.
 pub fn is_compiled(source: &Source, files: &dyn Files) -> bool {
-    ["# sourceMappingURL=", "! tailwindcss v", STAND_IN].iter().any(|mark| source.text.contains(mark))
+    ["# sourceMappingURL=", "! tailwindcss v"].iter().any(|mark| source.text.contains(mark))
+        || is_stand_in(source)
         || has_source(&source.path, files)
+}
+
+/// Whether its text is not the file's own, but a list of what the file is built from.
+pub fn is_stand_in(source: &Source) -> bool {
+    source.text.contains(STAND_IN)
 }
 
 /// Templates often ship `css/main.css` with `scss/main.scss` and no source map.

@@ -14,7 +14,7 @@ const INTERPRETERS: [&str; 5] = ["node", "tsx", "ts-node", "bun", "zx"];
 static IMPORT: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"\b(?:require|import|from)\s*\(?\s*["'](\.[^"'\n]+)"#).ok());
 
-/// Those of `paths` that a package script or a tool starts, and all that they import.
+/// Those of `paths` that a package script or a tool starts, and all that they import or start.
 pub fn programs(files: &dyn Files, paths: &[ProjectPath]) -> BTreeSet<ProjectPath> {
     let text = |path: &ProjectPath| {
         String::from_utf8_lossy(&files.read(path).ok().flatten().unwrap_or_default()).into_owned()
@@ -31,8 +31,9 @@ pub fn programs(files: &dyn Files, paths: &[ProjectPath]) -> BTreeSet<ProjectPat
             .find(|path| paths.contains(path))
     };
     let mut pending: Vec<ProjectPath> = paths.iter().filter(|path| is_found_by_name(path)).cloned().collect();
-    for package in paths.iter().filter(|path| path.name() == "package.json") {
-        pending.extend(started_by(&text(package)).iter().filter_map(|name| named(package, name)));
+    let packages: Vec<_> = paths.iter().filter(|path| path.name() == "package.json").collect();
+    for package in &packages {
+        pending.extend(started_by(&scripts(&text(package))).filter_map(|name| named(package, name)));
     }
     let mut programs = BTreeSet::new();
     while let Some(program) = pending.pop() {
@@ -40,6 +41,11 @@ pub fn programs(files: &dyn Files, paths: &[ProjectPath]) -> BTreeSet<ProjectPat
             let code = text(&program);
             let imports = IMPORT.iter().flat_map(|import| import.captures_iter(&code));
             pending.extend(imports.filter_map(|import| named(&program, &import[1])));
+            // A command that a program spells out is run in its package's folder.
+            let is_above = |package: &ProjectPath| package.parent().is_none_or(|it| program.is_inside(&it));
+            for package in packages.iter().filter(|package| is_above(package)) {
+                pending.extend(code.split(',').flat_map(started_by).filter_map(|name| named(package, name)));
+            }
         }
     }
     programs
@@ -65,25 +71,28 @@ fn is_found_by_name(path: &ProjectPath) -> bool {
     signs.iter().any(|sign| name.contains(sign))
 }
 
-/// The words that follow an interpreter in the scripts of a `package.json`.
-fn started_by(package: &str) -> Vec<String> {
+/// The commands of a `package.json`, one on each line.
+fn scripts(package: &str) -> String {
     let package: serde_json::Value =
         serde_json::from_str(package.trim_start_matches('\u{feff}')).unwrap_or_default();
     let scripts: BTreeMap<String, String> =
         serde_json::from_value(package["scripts"].clone()).unwrap_or_default();
-    let steps = scripts.values().flat_map(|command| command.split(['&', ';', '|']));
-    let started = steps.flat_map(|step| {
+    Vec::from_iter(scripts.into_values()).join("\n")
+}
+
+/// The words that follow an interpreter.
+fn started_by(commands: &str) -> impl Iterator<Item = &str> {
+    commands.split(['&', ';', '|', '\n']).flat_map(|step| {
         let words =
-            step.split([' ', '=', '"', '\'']).filter(|word| !word.is_empty() && !word.starts_with('-'));
+            step.split([' ', '=', '"', '\'', '`']).filter(|word| !word.is_empty() && !word.starts_with('-'));
         words.skip_while(|word| !INTERPRETERS.contains(word)).skip(1)
-    });
-    started.map(String::from).collect()
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::page::tests::site;
+    use crate::page::tests::{path, site};
 
     #[test]
     fn imports_are_followed_however_they_are_spelled() {
@@ -104,5 +113,17 @@ mod tests {
         let others: Vec<_> =
             files.keys().filter(|path| !found.contains(path)).map(ProjectPath::as_str).collect();
         assert_eq!(others, ["package.json", "src/main.ts"]);
+    }
+
+    #[test]
+    fn a_script_that_a_program_starts_is_a_program() {
+        let files = site(&[
+            ("package.json", r#"{ "scripts": { "start": "node scripts/start.js" } }"#),
+            ("scripts/start.js", "run([{ command: 'node --inspect scripts/watch.js' }]);"),
+            ("scripts/watch.js", ""),
+            ("scripts/menu.js", ""),
+        ]);
+        let programs = programs(&files, &Vec::from_iter(files.keys().cloned()));
+        assert_eq!(Vec::from_iter(programs), [path("scripts/start.js"), path("scripts/watch.js")]);
     }
 }

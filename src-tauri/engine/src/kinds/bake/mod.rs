@@ -35,7 +35,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     let mut sections = vec![include_str!("task.md").trim_end().to_owned()];
     sections.extend(guidance_section(spec));
     sections.extend([
-        files_section(&page, files),
+        files_section(spec, &page, files),
         knobs_section(&knobs::read_declared(&page)),
         format!("## Where to start\n{traces}"),
     ]);

@@ -20,7 +20,8 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Prompt {
     let mut sections = Vec::from_iter(guidance_section(spec));
     sections.extend(app::route_section(spec, page.as_ref()));
     sections.extend(
-        page.iter().flat_map(|page| [files_section(page, files), knobs_section(&knobs::read(page, None))]),
+        page.iter()
+            .flat_map(|page| [files_section(spec, page, files), knobs_section(&knobs::read(page, None))]),
     );
     sections.extend(element_section(spec));
     let message = spec.request.as_deref().unwrap_or("(The designer sent only a picture.)");

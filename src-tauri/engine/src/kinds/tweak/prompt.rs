@@ -34,7 +34,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     sections.extend(super::variant::section(spec));
     sections.extend(guidance_section(spec));
     sections.extend(app::route_section(spec, Some(&page)));
-    sections.extend([files_section(&page, files), knobs_section(&knobs::read(&page, None))]);
+    sections.extend([files_section(spec, &page, files), knobs_section(&knobs::read(&page, None))]);
     let system = [include_str!("role.md"), include_str!("../knobs.md"), include_str!("rules.md")].join("\n");
     Ok(Prompt { system: system + &app::wiring(Some(&page)), user: sections.join("\n\n") + "\n" })
 }

@@ -234,3 +234,34 @@ fn an_apps_prompts_give_the_route_and_its_frameworks_wiring() {
     let plain = kinds::prompt(&RunSpec { address, ..spec(IDEAS) }, &with_air()).unwrap();
     assert!(!plain.user.contains("## The route") && !plain.system.contains("bundler"));
 }
+
+#[test]
+fn a_large_app_lists_its_entry_and_stylesheets_and_then_what_the_route_shows() {
+    let icons: String = (0..60).map(|number| format!("import './icon{number}';")).collect();
+    let mut app = site(&[
+        ("package.json", r#"{ "devDependencies": { "vite": "7" } }"#),
+        ("index.html", "<script type=module src=/src/main.ts></script>"),
+        (
+            "src/main.ts",
+            &format!("{icons} import './routes/_in/index'; import './pages/Users'; import './a.css';"),
+        ),
+        ("src/routes/_in/index.ts", "import '../../sales';"),
+        ("src/pages/Users.ts", "import '../table';"),
+        ("src/sales.ts", ""),
+        ("src/table.ts", ""),
+        ("src/a.css", ""),
+    ]);
+    app.extend((0..60).map(|number| (path(&format!("src/icon{number}.ts")), Vec::new())));
+    for (address, shown) in [
+        ("/?tab=2", ["src/routes/_in/index.ts", "src/sales.ts"]),
+        ("/users", ["src/pages/Users.ts", "src/table.ts"]),
+        ("/#/users", ["src/pages/Users.ts", "src/table.ts"]),
+    ] {
+        let told =
+            kinds::prompt(&RunSpec { address: Some(address.into()), ..spec(IDEAS) }, &app).unwrap().user;
+        let listed: Vec<_> =
+            told.lines().filter_map(|line| line.strip_suffix(" KB)")?.split(' ').next()).collect();
+        assert_eq!(listed[..5], [&["index.html", "src/main.ts", "src/a.css"][..], &shown].concat());
+        assert!(told.contains("and 24 more"), "{told}");
+    }
+}
