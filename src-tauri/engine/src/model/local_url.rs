@@ -47,6 +47,11 @@ impl LocalUrl {
         self.0.port_or_known_default().unwrap_or_default()
     }
 
+    pub fn with_port(&self, port: u16) -> Option<Self> {
+        let mut url = self.0.clone();
+        url.set_port(Some(port)).ok().map(|()| Self(url))
+    }
+
     /// From its path on.
     pub fn address(&self) -> &str {
         &self.0[Position::BeforePath..]

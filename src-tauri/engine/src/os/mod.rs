@@ -9,6 +9,7 @@ mod keychain;
 mod lock;
 mod process;
 mod programs;
+mod sandbox;
 mod signals;
 mod tls;
 
@@ -21,6 +22,7 @@ pub use keychain::*;
 pub use lock::*;
 pub use process::*;
 pub use programs::*;
+pub use sandbox::*;
 pub use signals::*;
 pub use tls::*;
 

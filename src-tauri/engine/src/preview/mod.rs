@@ -1,5 +1,6 @@
 //! Shows a project's files to the window, and says when the ones that it showed change.
 
+mod candidate;
 mod content;
 mod framing;
 mod proxy;
@@ -13,6 +14,7 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
+pub use candidate::Candidate;
 pub use proxy::Upstream;
 use substitutes::Substitutes;
 use tokio::net::TcpListener;

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use limits::check_result_size;
 use rayon::prelude::*;
-pub use scope::{STAGING_PREFIX, Scope, is_private, is_version_control};
+pub use scope::{STAGING_PREFIX, Scope, is_env_file, is_never_in_scope, is_private, is_version_control};
 pub use walk::{Found, Scan};
 
 pub use crate::model::PACKAGES;

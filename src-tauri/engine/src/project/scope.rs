@@ -70,7 +70,12 @@ pub fn is_private(name: &str) -> bool {
         || SECRET_ENDINGS.iter().any(|ending| is(name.get(name.len().saturating_sub(ending.len())..), ending))
 }
 
-pub(super) fn is_never_in_scope(name: &str) -> bool {
+/// A file of settings that a dev server or a build reads.
+pub fn is_env_file(name: &str) -> bool {
+    name.starts_with(".env") || name.starts_with(".dev.vars") || name.ends_with(".env")
+}
+
+pub fn is_never_in_scope(name: &str) -> bool {
     is_private(name) || is_among(name, TOOL_STATE)
 }
 

@@ -19,7 +19,7 @@ use crate::os::{self, FileLock, Home};
 use crate::project::{Project, Scope};
 
 const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
-/// How many purposes there are. Shadows with higher numbers, as for variants, are not kept.
+/// How many purposes have a shadow that is kept warm. Shadows with higher numbers, as for variants, are not kept.
 const USUAL: u32 = 3;
 
 /// A project keeps one shadow warm for each. Chat's agent also remembers files by their whole paths.
@@ -29,6 +29,8 @@ pub enum Purpose {
     Tweaks,
     /// Trying a result out, while its run still has the shadow in which it may be repaired.
     Trial,
+    /// Running a server or a build. This one is not kept.
+    Stage,
 }
 
 impl From<Kind> for Purpose {
@@ -43,6 +45,7 @@ impl From<Kind> for Purpose {
 /// A shadow that is ours alone until it is dropped, and that matched its project when it was made ready.
 pub struct Shadow {
     project: Project,
+    folder: PathBuf,
     tree: PathBuf,
     scope: Scope,
     manifest: Manifest,
@@ -72,7 +75,7 @@ impl Shadow {
             sync().or_else(|_| discard(&folder).and_then(|()| sync())).inspect_err(|_| {
                 let _ = discard(&folder);
             })?;
-        Ok(Self { project: project.clone(), tree, scope, manifest, pack, lock })
+        Ok(Self { project: project.clone(), folder, tree, scope, manifest, pack, lock })
     }
 
     pub fn project(&self) -> &Project {
@@ -81,6 +84,11 @@ impl Shadow {
 
     pub fn tree(&self) -> &Path {
         &self.tree
+    }
+
+    /// It holds the tree and all that is known of it.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Whoever keeps this open keeps the shadow from being reused, even after Fettle is killed.

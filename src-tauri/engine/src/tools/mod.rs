@@ -1,10 +1,11 @@
-//! The project's own tools, run in the project itself and only at a person's word.
+//! The project's own tools, run only at a person's word.
 
 mod announcement;
 pub mod build;
 mod edits;
 mod manager;
 mod offers;
+pub mod runnable;
 mod task;
 mod typecheck;
 mod workspace;

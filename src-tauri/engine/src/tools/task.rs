@@ -12,7 +12,7 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use super::Manager;
 use crate::model::{Error, ErrorCode, IoContext, Result};
-use crate::os::{Guarded, Pipes, SearchPath};
+use crate::os::{Guarded, Pipes, Sandbox, SearchPath};
 
 const LAST_WORDS: Duration = Duration::from_millis(20);
 const LINES_KEPT: usize = 200;
@@ -21,7 +21,7 @@ const LONGEST_LINE: usize = 1_000;
 /// The command and all that it started end when this is dropped.
 pub struct Task {
     /// As a person would type it.
-    command: String,
+    pub command: String,
     process: Guarded,
     input: Option<ChildStdin>,
     lines: BoxStream<'static, String>,
@@ -31,24 +31,39 @@ pub struct Task {
 impl Task {
     /// Nobody can answer a question, so its input is closed.
     pub async fn start(folder: &Path, arguments: &[&str]) -> Result<Self> {
-        let mut task = Self::spawn(folder, arguments).await?;
-        drop(task.input.take());
+        let mut task = Self::spawn(folder, arguments, None, Stdio::null()).await?;
+        task.close_input();
         Ok(task)
     }
 
     /// Its input stays open, since Vite and others take the end of that as the word to stop.
     pub async fn start_server(folder: &Path, script: &str) -> Result<Self> {
-        Self::spawn(folder, &["run", script]).await
+        Self::spawn(folder, &["run", script], None, Stdio::null()).await
     }
 
-    async fn spawn(folder: &Path, arguments: &[&str]) -> Result<Self> {
+    /// Its input stays open. So does `keep_open`, until all that it started is gone.
+    pub async fn start_confined(
+        folder: &Path,
+        script: &str,
+        sandbox: &Sandbox,
+        keep_open: Stdio,
+    ) -> Result<Self> {
+        Self::spawn(folder, &["run", script], Some(sandbox), keep_open).await
+    }
+
+    async fn spawn(
+        folder: &Path,
+        arguments: &[&str],
+        sandbox: Option<&Sandbox>,
+        keep_open: Stdio,
+    ) -> Result<Self> {
         let (name, mut search_path) = (Manager::of(folder).program(), SearchPath::inherited());
         let program = search_path.find_or_widen(name).await.ok_or_else(|| missing(name))?;
-        let mut command = Command::new(program);
+        let mut command = sandbox.map_or_else(|| Command::new(&program), |it| it.command(&program, folder));
         command.args(arguments).current_dir(folder).env("PATH", search_path.as_os_str());
         command.env("NO_COLOR", "1").env("BROWSER", "none");
         let (process, Pipes { stdin, stdout, stderr }) =
-            Guarded::spawn(&mut command, Stdio::null()).or_cannot("start", name)?;
+            Guarded::spawn(&mut command, keep_open).or_cannot("start", name)?;
         let lines = stream::select(lines_of(stdout), lines_of(stderr)).fuse().boxed();
         Ok(Self {
             command: format!("{name} {}", arguments.join(" ")),
@@ -57,6 +72,16 @@ impl Task {
             lines,
             log: VecDeque::new(),
         })
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// For a server, which is not meant to end at all.
+    pub fn stopped(&self) -> Error {
+        Error::new(ErrorCode::ToolFailed, format!("`{}` has stopped.", self.command))
+            .with_fix("Its log should say why. Put that right, then try again.")
     }
 
     /// `None` once it has ended. Cancelling this loses nothing.
