@@ -21,4 +21,5 @@ mod window_pick;
 mod window_preview;
 mod window_servers;
 mod window_settings;
+mod window_variants;
 mod window_watchdog;

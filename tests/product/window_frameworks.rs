@@ -159,3 +159,27 @@ fn a_page_added_in_a_folder_that_nothing_loads_is_in_the_address_list() {
     window.click("option", "/help/tides/new.html");
     window.see_in_preview("document.querySelector('h1')?.textContent", "New");
 }
+
+#[test]
+fn variants_of_an_app_get_a_server_each_unless_they_change_what_it_runs() {
+    let bed = bed_with_app();
+    let window = serve(&bed);
+    let serving = bed.processes().len();
+    let knobs = KNOBS.replace("\"value\": 1,", "\"value\": 1, \"suggested\": 2,");
+    bed.model.play_for("direction: Warm", ideas(&knobs).shell("echo >> vite.config.ts"));
+    bed.model.always(ideas(&knobs));
+    window.click("button", "Tweaks");
+    window.click("button", "Try 3 directions");
+    window.see("nobody has reviewed. It changes vite.config.ts");
+    for (frame, look) in [("Now", "Tides 40px"), ("Refined", "Tides 80px"), ("Bold", "Tides 80px")] {
+        window.see_in_frame(frame, LOOK, look);
+    }
+    enter(&window, "Title", "Spring tides");
+    window.see_in_frame("Refined", LOOK, "Spring tides 80px");
+    window.see_in_frame("Bold", LOOK, "Tides 80px");
+    window.screenshot("vite-variants");
+
+    window.click("button", "Keep Refined");
+    window.see_in_preview(LOOK, "Spring tides 80px");
+    wait_until("the variants' servers to end", || bed.processes().len() <= serving);
+}

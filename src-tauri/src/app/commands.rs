@@ -47,6 +47,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         delete_preset,
         tweak,
         try_directions,
+        stage_result,
         held_knobs,
         set_held_draft,
         instant_ideas,
@@ -265,6 +266,11 @@ async fn try_directions(
     count: usize,
 ) -> Result<Vec<RunRecord>> {
     app.window.queue_variants(element, RunSpec::tweak(page, request), count).await
+}
+
+#[tauri::command]
+async fn stage_result(app: App<'_>, id: StageId, run: String) -> Result<String> {
+    app.window.stage_result(id, &run).await
 }
 
 #[tauri::command]

@@ -1,5 +1,8 @@
 //! Several directions at once, from the command line.
 
+use fettle_engine::Home;
+use fettle_engine::api::Engine;
+use fettle_engine::model::KnobValue;
 use fettle_tests::{Bed, Gate, Runner, Script, page, wait_until};
 use serde_json::Value;
 
@@ -52,4 +55,27 @@ fn waiting_for_variants_ends_when_a_person_must_choose() {
         outcome.json().as_array().unwrap().iter().map(|job| job["status"].clone()).collect();
     assert_eq!((outcome.code, statuses), (Some(3), vec!["review".into(), "review".into()]));
     assert_eq!(bed.fettle(&["tweak", "--variants", "5"]).code, Some(2));
+}
+
+#[test]
+fn a_variant_is_applied_with_its_suggestions_and_refuses_values_that_do_not_fit() {
+    let bed = Bed::new(Runner::Claude);
+    // The knobs drive a stylesheet that the result leaves alone, and one suggestion is no colour.
+    bed.write("style.css", page::TWEAKED_CSS);
+    let knobs = page::KNOBS.replace("\"css\"", "\"suggested\": 1.5, \"css\"");
+    bed.model.always(Script::new().edit("index.html", "</body>", &format!("{knobs}</body>")));
+    let (before, jobs) = (bed.snapshot(), bed.json(&["tweak", "--variants", "2", "--wait"]));
+    let id = id_of(&jobs[1]);
+
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let engine = Engine::open(Home::at(&bed.data).unwrap()).await.unwrap();
+        for (name, value) in [("air", 9.0), ("accent", 1.0), ("missing", 1.0)] {
+            assert!(engine.set_held_draft(id, name, &KnobValue::Number(value)).await.is_err());
+        }
+    });
+    bed.fettle(&["jobs", "resolve", id, "apply"]).success();
+    assert_eq!(bed.read("style.css"), page::TWEAKED_CSS.replace("--air: 1;", "--air: 1.5;"));
+    assert!(bed.fettle(&["jobs", "logs", id]).stdout.contains("Set Breathing room to 1.5"));
+    bed.fettle(&["undo"]).success();
+    assert_eq!(bed.snapshot(), before);
 }

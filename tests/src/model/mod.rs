@@ -39,7 +39,8 @@ pub struct Request {
 struct Stage {
     /// What a conversation follows when no script is queued.
     usual: Script,
-    queued: VecDeque<Script>,
+    /// Each with the words that a prompt must hold to take it.
+    queued: VecDeque<(String, Script)>,
     /// What is left of each conversation's script.
     conversations: HashMap<String, Script>,
     /// The replies that started helpers.
@@ -82,7 +83,12 @@ impl Model {
 
     /// Queues a script for one run. Runs take them in the order in which they begin.
     pub fn play(&self, script: Script) {
-        self.stage.lock().unwrap().queued.push_back(script);
+        self.play_for("", script);
+    }
+
+    /// Queues a script for the next run that is told `cue`.
+    pub fn play_for(&self, cue: &str, script: Script) {
+        self.stage.lock().unwrap().queued.push_back((cue.to_owned(), script));
     }
 
     /// Sets the script of every conversation for which none is queued.
@@ -124,7 +130,11 @@ impl Stage {
         let conversation = helper.map_or(session, |&spawn| brief(spawn));
         self.requests.push(request);
 
-        let next = || self.queued.pop_front().unwrap_or_else(|| self.usual.clone());
+        let next = || {
+            let cued = self.queued.iter().position(|(cue, _)| text.contains(cue));
+            cued.and_then(|at| self.queued.remove(at))
+                .map_or_else(|| self.usual.clone(), |(_, script)| script)
+        };
         let script = self.conversations.entry(conversation.clone()).or_insert_with(next);
         script.0.retain(|action| !(is_claude && matches!(action, Action::Use(Tool::WaitForHelper))));
         let reply = script.next_reply();
@@ -155,7 +165,8 @@ async fn answer(
     let credential =
         credential.map_or("", |value| value.to_str().unwrap()).trim_start_matches("Bearer ").into();
     let session = match uri.path() {
-        "/v1/messages" => body["metadata"].to_string(),
+        // Runners that start at once in a new home overwrite each other's device id, which comes before this.
+        "/v1/messages" => body["metadata"].to_string().rsplit("session_id").next().unwrap().to_owned(),
         "/v1/responses" => body["prompt_cache_key"].to_string(),
         _ => format!("{:?}", headers["x-session-id"]),
     };

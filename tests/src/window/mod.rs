@@ -162,11 +162,7 @@ impl Window {
 
     /// Waits until an expression in the interface has this value.
     pub fn see_value(&self, expression: &str, wanted: impl Into<Value>) {
-        let wanted = Ok(wanted.into());
-        let value = || self.script(&format!("return {expression}"), json!([]));
-        if poll(|| (value() == wanted).then_some(())).is_none() {
-            self.give_up(format!("{expression} to be {wanted:?}; it is {:?}", value()));
-        }
+        self.see_answer(expression, wanted, || self.script(&format!("return {expression}"), json!([])));
     }
 
     /// Waits until the interface shows `text`.
@@ -199,9 +195,22 @@ impl Window {
 
     /// Waits until an expression in the previewed page has this value.
     pub fn see_in_preview(&self, expression: &str, wanted: impl Into<Value>) {
+        self.see_answer(expression, wanted, || self.preview(expression));
+    }
+
+    /// The same in the frame with this title.
+    pub fn in_frame(&self, title: &str, expression: &str) -> Value {
+        self.wait(&format!("{title} to answer {expression}"), || self.frame(title, expression).ok())
+    }
+
+    pub fn see_in_frame(&self, title: &str, expression: &str, wanted: impl Into<Value>) {
+        self.see_answer(&format!("{expression} in {title}"), wanted, || self.frame(title, expression));
+    }
+
+    fn see_answer(&self, what: &str, wanted: impl Into<Value>, ask: impl Fn() -> Result<Value, String>) {
         let wanted = Ok(wanted.into());
-        if poll(|| (self.preview(expression) == wanted).then_some(())).is_none() {
-            self.give_up(format!("{expression} to be {wanted:?}; it is {:?}", self.preview(expression)));
+        if poll(|| (ask() == wanted).then_some(())).is_none() {
+            self.give_up(format!("{what} to be {wanted:?}; it is {:?}", ask()));
         }
     }
 
@@ -213,7 +222,7 @@ impl Window {
                     self.driver.post("/element", json!({ "using": "css selector", "value": selector }))?;
                 self.driver.post(&format!("/element/{}/click", element[ELEMENT].as_str().unwrap()), json!({}))
             };
-            self.inside_preview(click).ok()
+            self.inside(0.into(), click).ok()
         });
     }
 
@@ -250,11 +259,18 @@ impl Window {
     }
 
     fn preview(&self, expression: &str) -> Result<Value, String> {
-        self.inside_preview(|| self.script(&format!("return {expression}"), json!([])))
+        self.inside(0.into(), || self.script(&format!("return {expression}"), json!([])))
     }
 
-    fn inside_preview(&self, action: impl FnOnce() -> Result<Value, String>) -> Result<Value, String> {
-        self.driver.post("/frame", json!({ "id": 0 }))?;
+    fn frame(&self, title: &str, expression: &str) -> Result<Value, String> {
+        let find = "return [...document.querySelectorAll('iframe')].find((it) => it.title === arguments[0])";
+        let frame =
+            Some(self.script(find, json!([title]))?).filter(Value::is_object).ok_or("no such frame")?;
+        self.inside(frame, || self.script(&format!("return {expression}"), json!([])))
+    }
+
+    fn inside(&self, frame: Value, action: impl FnOnce() -> Result<Value, String>) -> Result<Value, String> {
+        self.driver.post("/frame", json!({ "id": frame }))?;
         let result = action();
         self.driver.post("/frame", json!({ "id": null }))?;
         result

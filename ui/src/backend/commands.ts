@@ -87,6 +87,7 @@ export const backend = {
     invoke<RunRecord>("tweak", { page, request, element }),
   tryDirections: (page: ProjectPath, request: string | null, element: SeenElement | null, count: number) =>
     invoke<RunRecord[]>("try_directions", { page, request, element, count }),
+  stageResult: (id: StageId, run: RunId) => invoke<string>("stage_result", { id, run }),
   heldKnobs: (id: RunId) => invoke<Knob[]>("held_knobs", { id }),
   setHeldDraft: (id: RunId, name: string, value: KnobValue) =>
     invoke<void>("set_held_draft", { id, name, value }),

@@ -1,5 +1,5 @@
 import { FolderOpen, MessageCircle, PanelsTopLeft, Unlink } from "lucide-react";
-import { useCallback } from "react";
+import { type ReactNode, useCallback } from "react";
 import type { OpenProject } from "../backend/types";
 import { openChat } from "../chat/draft";
 import { Button } from "../design/Button";
@@ -12,7 +12,10 @@ import { Stuck } from "./Stuck";
 import { attachPreview, type PreviewListener, reloadPage, usePreview } from "./store";
 import "./Preview.css";
 
-export function Preview({ project, listener }: { project: OpenProject; listener: PreviewListener }) {
+type PreviewProps = { project: OpenProject; listener: PreviewListener; children: ReactNode };
+
+/** `children` may cover the page, which stays as it is beneath them. */
+export function Preview({ project, listener, children }: PreviewProps) {
   const isAstray = usePreview((state) => state.isAstray);
   const attach = useCallback((frame: HTMLIFrameElement) => attachPreview(frame, listener), [listener]);
   const hasPage = project.address !== null;
@@ -26,6 +29,7 @@ export function Preview({ project, listener }: { project: OpenProject; listener:
       {!hasPage && <NoPage name={project.name} />}
       {isAstray && <Astray />}
       <Stuck />
+      {children}
     </main>
   );
 }

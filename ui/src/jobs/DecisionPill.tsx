@@ -3,9 +3,11 @@ import { type ReactNode, useState } from "react";
 import type { Hold, RunRecord } from "../backend/types";
 import { Button, IconButton } from "../design/Button";
 import { Pill, PillCard } from "../design/Pill";
+import { PreviewButton } from "../variants/PreviewButton";
 import { HoldReason, MergeOutlook, Resolutions } from "./JobActions";
 import { JobDiff } from "./JobDiff";
 import { StatusIcon } from "./JobStatus";
+import { resolveRun } from "./store";
 
 type DecisionPillProps = { run: RunRecord; hold: Hold; others: number; view: ReactNode };
 
@@ -32,11 +34,12 @@ export function DecisionPill({ run, hold, others, view }: DecisionPillProps) {
   const corner = (
     <>
       {others > 0 && <span className="count">{others} more waiting</span>}
+      <PreviewButton run={run} look="plain" />
       {view}
       <IconButton icon={ChevronDown} label="Decide later" onClick={() => setFolded(true)} />
     </>
   );
-  const actions = <Resolutions id={run.id} hold={hold} />;
+  const actions = <Resolutions hold={hold} onChoose={(choice) => resolveRun(run.id, choice)} />;
 
   return (
     <PillCard label={label} icon={icon} title={`${label}: ${run.title}`} corner={corner} actions={actions}>

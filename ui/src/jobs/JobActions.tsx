@@ -5,6 +5,7 @@ import type { Hold, Resolution, RunId, RunRecord } from "../backend/types";
 import { Button } from "../design/Button";
 import { listed } from "../design/words";
 import { reverse, VERBS } from "../history/store";
+import { PreviewButton } from "../variants/PreviewButton";
 import { activityOf, isActive, outcomeOf } from "./overview";
 import { cancelRun, resolveRun, retryRun, sendToChat } from "./store";
 import "./JobActions.css";
@@ -18,7 +19,8 @@ export function JobActions({ run }: { run: RunRecord }) {
           <HoldReason hold={run.hold} />
           <MergeOutlook hold={run.hold} />
         </div>
-        <Resolutions id={run.id} hold={run.hold} />
+        <PreviewButton run={run} look="outlined" />
+        <Resolutions hold={run.hold} onChoose={(choice) => resolveRun(run.id, choice)} />
       </footer>
     );
   }
@@ -104,8 +106,8 @@ export function MergeOutlook({ hold }: { hold: Hold }) {
   );
 }
 
-export function Resolutions({ id, hold }: { id: RunId; hold: Hold }) {
-  const choose = (resolution: Resolution) => () => resolveRun(id, resolution);
+export function Resolutions({ hold, onChoose }: { hold: Hold; onChoose: (choice: Resolution) => unknown }) {
+  const choose = (resolution: Resolution) => () => onChoose(resolution);
   return (
     <>
       <Button className="discard quiet" onClick={choose("discard")}>

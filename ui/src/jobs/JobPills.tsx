@@ -17,7 +17,7 @@ type JobPillsProps = { isShown: (run: RunRecord) => boolean; onView: (id: RunId)
 
 /** A run that is shown in the sidebar needs no pill, and a chat turn gets one only where it needs the person. */
 export function JobPills({ isShown, onView }: JobPillsProps) {
-  const { active, queued, undecided, failures } = useOverview();
+  const { active, queued, undecided, failures } = useOverview("single");
   const chat = useOverview("chat");
   const isHidden = (run: RunRecord) => !isShown(run);
   const [decision, ...others] = [...undecided, ...chat.undecided].filter(isHidden);

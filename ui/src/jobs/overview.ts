@@ -48,8 +48,14 @@ export function overview(runs: RunRecord[], dismissed: RunId[], now: number): Ov
         (run) =>
           run.status === "failed" && (run.finished_at ?? now) >= newsSince && !dismissed.includes(run.id),
       )
+      // One variant that fails is no failure of the request.
+      .filter((run) => !runs.some((other) => other.status !== "failed" && areRivals(run, other)))
       .reverse(),
   };
+}
+
+export function areRivals(one: RunRecord, other: RunRecord): boolean {
+  return Boolean(one.spec.variant) && one.spec.variant?.set === other.spec.variant?.set;
 }
 
 export function isActive(run: RunRecord): boolean {

@@ -12,12 +12,19 @@ const DISMISSALS_KEPT = 50;
 
 const useDismissed = create(persist(() => ({ ids: [] as RunId[] }), { name: "dismissed-failures" }));
 
+const SUMMED = {
+  background: (run: RunRecord) => run.kind !== "chat",
+  /** Variants have a pill of their own. */
+  single: (run: RunRecord) => run.kind !== "chat" && !run.spec.variant,
+  chat: (run: RunRecord) => run.kind === "chat",
+};
+
 /** Chat turns and background jobs are summed up apart, so that neither stands in for the other or hides it. */
-export function useOverview(of: "background" | "chat" = "background"): Overview {
+export function useOverview(of: keyof typeof SUMMED = "background"): Overview {
   const { runs } = useRuns();
   const { ids } = useDismissed();
   return useMemo(() => {
-    const ours = [...runs.values()].filter((run) => (run.kind === "chat") === (of === "chat"));
+    const ours = [...runs.values()].filter(SUMMED[of]);
     return overview(ours, ids, Date.now());
   }, [runs, ids, of]);
 }

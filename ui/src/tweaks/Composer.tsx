@@ -1,4 +1,4 @@
-import { ArrowUp, Sparkles, Zap } from "lucide-react";
+import { ArrowUp, LayoutGrid, Sparkles, Zap } from "lucide-react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { ProjectPath } from "../backend/types";
@@ -10,6 +10,7 @@ import { requestInstantIdeas, requestTweak } from "../jobs/store";
 import { PickedChip } from "../pick/ElementChip";
 import { pickedElement, usePick } from "../pick/store";
 import { useProject } from "../projects/store";
+import { DIRECTIONS_TRIED, tryDirections } from "../variants/store";
 import { BakeMenu } from "./BakeMenu";
 import "./Composer.css";
 
@@ -23,11 +24,12 @@ export function Composer({ page }: { page: ProjectPath }) {
   const hasElement = usePick((state) => state.element !== null);
   const request = text.trim();
 
-  async function send() {
-    if (!request) return;
+  async function ask(queue: typeof tryDirections) {
     setText("");
-    if (!(await requestTweak(page, request, pickedElement()))) setText(text);
+    if (!(await queue(page, request || null, pickedElement()))) setText(text);
   }
+
+  const send = () => request && ask(requestTweak);
 
   return (
     <div className="composer">
@@ -40,9 +42,25 @@ export function Composer({ page }: { page: ProjectPath }) {
           onChange={(event) => setText(event.target.value)}
           onSend={send}
         />
-        <Button className="composer-send" look="primary" aria-label="Send" disabled={!request} onClick={send}>
-          <ArrowUp />
-        </Button>
+        <div className="composer-foot">
+          <Hint
+            text={`Get ${request ? "this tweak" : "Ideas"} in different directions, and compare them side by side`}
+          >
+            <Button className="composer-directions quiet" onClick={() => ask(tryDirections)}>
+              <LayoutGrid />
+              Try {DIRECTIONS_TRIED} directions
+            </Button>
+          </Hint>
+          <Button
+            className="composer-send"
+            look="primary"
+            aria-label="Send"
+            disabled={!request}
+            onClick={send}
+          >
+            <ArrowUp />
+          </Button>
+        </div>
       </div>
       <div className="composer-row">
         <Hint text={`Add a few new knobs that change the ${hasElement ? "picked element" : "design"}’s feel`}>

@@ -14,7 +14,7 @@ import "./KnobRow.css";
 
 type KnobRowProps = {
   knob: Knob;
-  isFresh: boolean;
+  isFresh?: boolean;
   /** What follows the label. */
   beside?: ReactNode;
   /** What stands below the control, in place of why it cannot be saved. */
@@ -24,14 +24,20 @@ type KnobRowProps = {
 };
 
 /** Each row follows its own draft, so a moving knob renders no other. */
-export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note, onTurn }: KnobRowProps) {
-  const draft = useTweaks((state) => state.drafts.get(knob.name));
+export const KnobRow = memo(function KnobRow({ onTurn, ...row }: KnobRowProps) {
+  const draft = useTweaks((state) => state.drafts.get(row.knob.name));
+  return <KnobField {...row} draft={draft ?? null} onTurn={onTurn ?? ((value) => turn(row.knob, value))} />;
+});
+
+type KnobFieldProps = KnobRowProps & { draft: KnobValue | null; onTurn: (value: KnobValue) => void };
+
+/** A row for any knob, wherever its draft is kept. */
+export function KnobField({ knob, draft, isFresh, beside, note, onTurn }: KnobFieldProps) {
   const id = useId();
-  const isChanged = draft !== undefined;
-  const change = onTurn ?? ((value: KnobValue) => turn(knob, value));
+  const isChanged = draft !== null;
 
   function reset() {
-    change(knob.value);
+    onTurn(knob.value);
     // The button is about to go, and the keyboard must not lose its place.
     document.getElementById(id)?.focus();
   }
@@ -58,7 +64,7 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note, onTu
           </Button>
         )}
       </div>
-      <Control id={id} knob={knob} value={draft ?? knob.value} onChange={change} />
+      <Control id={id} knob={knob} value={draft ?? knob.value} onChange={onTurn} />
       {note}
       {!note && knob.unsavable && (
         <p className="knob-note">
@@ -67,7 +73,7 @@ export const KnobRow = memo(function KnobRow({ knob, isFresh, beside, note, onTu
       )}
     </div>
   );
-});
+}
 
 type KnobControlProps = { id: string; knob: Knob; value: KnobValue; onChange: (value: KnobValue) => void };
 

@@ -12,7 +12,7 @@ import { showError, showToast } from "../toast/store";
 import { isToken, tokenText } from "./tokens/text";
 
 /** A knob that rests this long has settled, even where the hand is still on it. */
-const REST_MS = 200;
+export const REST_MS = 200;
 /** The popover stays open through the interface's reload after a stuck page. */
 const OPEN_KEY = "tweaks-open";
 
@@ -198,7 +198,7 @@ function releasesOf(before: Knob[], now: Knob[]): Setting[] {
   return gone.map(({ name, value }) => ({ name, value, css: null }));
 }
 
-function settingOf(knob: Knob, value: KnobValue): Setting {
+export function settingOf(knob: Knob, value: KnobValue): Setting {
   if (isToken(knob))
     return {
       name: knob.name,

@@ -17,6 +17,9 @@ import { FirstRunner } from "../settings/FirstRunner";
 import { SettingsButton } from "../settings/SettingsButton";
 import { Toast } from "../toast/Toast";
 import { ComparePill } from "../tweaks/CompareButton";
+import { Comparison } from "../variants/Comparison";
+import { useComparison } from "../variants/store";
+import { VariantsPills } from "../variants/VariantsPills";
 import { Sidebar } from "./Sidebar";
 import { showRun, useIsShown } from "./store";
 import { TopBar } from "./TopBar";
@@ -43,6 +46,8 @@ export function App() {
 function Workspace({ project }: { project: OpenProject }) {
   useEffect(() => enterProject(project.root), [project.root]);
   const isShown = useIsShown();
+  // Pills that stay would lie over a comparison's knobs.
+  const isComparing = useComparison(({ id }) => id !== null) && project.serving.type === "ready";
   // Whoever has asked for a job has got past the question of a runner.
   const hasNoJobs = useRuns(({ runs, hasOlder }) => hasOlder === false && runs.size === 0);
   return (
@@ -55,7 +60,9 @@ function Workspace({ project }: { project: OpenProject }) {
             key={JSON.stringify([project.setup, project.serving])}
             project={project}
             listener={previewListener}
-          />
+          >
+            <Comparison project={project} />
+          </Preview>
         ) : (
           <ServerCover project={project} />
         )}
@@ -68,7 +75,8 @@ function Workspace({ project }: { project: OpenProject }) {
           <BuildPill />
           <InstallPill />
           {hasNoJobs && project.serving.type === "ready" && <FirstRunner />}
-          <JobPills isShown={isShown} onView={showRun} />
+          {!isComparing && <VariantsPills />}
+          {!isComparing && <JobPills isShown={isShown} onView={showRun} />}
         </div>
       </div>
       <ForceDialog />

@@ -3,14 +3,14 @@
 import { watchCompareKey } from "../../bridge/compare";
 import { focusedTextField, type Shortcut, shortcutFor } from "../../bridge/keys";
 import { backend } from "../backend/commands";
-import type { Notice, RunRecord } from "../backend/types";
+import type { Notice, RunId, RunRecord } from "../backend/types";
 import { followFiles, goToPage, type PreviewListener, usePreview } from "../canvas/store";
 import { openChat, useChatCall } from "../chat/draft";
 import { attachPictures } from "../chat/pictures";
 import { followLatestChat, followTurn } from "../chat/store";
 import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
-import { updateRuns, watchRuns } from "../jobs/runs";
+import { updateRuns, useRuns, watchRuns } from "../jobs/runs";
 import { readInstallation, setInstallation } from "../packages/store";
 import { keepPick, takePickNews, togglePicking, unpickOnLeaving } from "../pick/store";
 import { loadProject, refuse, setProject } from "../projects/store";
@@ -33,6 +33,8 @@ import {
 } from "../tweaks/store";
 import { followAccent, takePaints } from "../tweaks/tokens/accent";
 import { followTokens, takeMeasures } from "../tweaks/tokens/store";
+import { isOpen, optionsOf } from "../variants/sets";
+import { closeComparison, openComparison, refreshComparison } from "../variants/store";
 import { isChatOpen, isChatShown, showRun, showTab } from "./store";
 
 export function connectToBackend() {
@@ -88,6 +90,7 @@ export function enterProject(root: string) {
     stopMeasuring();
     stopSurveying();
     stopPicking();
+    closeComparison();
     markFresh([]);
     dismissRefusal();
     dismissToast();
@@ -101,7 +104,7 @@ function receive(notice: Notice) {
     case "runs":
       return updateRuns(notice.runs);
     case "show_run":
-      return showRun(notice.id);
+      return turnTo(notice.id);
     case "history":
       historyChanged();
       return readKnobs();
@@ -111,8 +114,17 @@ function receive(notice: Notice) {
       return setInstallation(notice.installation);
     case "files":
       followFiles(notice);
+      if (notice.reload || notice.stylesheets.length > 0) refreshComparison();
       return readKnobs();
   }
+}
+
+/** The tray takes a set of variants for one job. */
+function turnTo(id: RunId) {
+  const { runs } = useRuns.getState();
+  const run = runs.get(id);
+  if (run?.spec.variant && isOpen(optionsOf(run, runs.values()))) openComparison(id);
+  else showRun(id);
 }
 
 function pressKey(event: KeyboardEvent) {

@@ -7,7 +7,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Project, Window};
 use crate::history;
-use crate::model::{Error, ErrorCode, ProjectPath, Result, Side, StageId, Version};
+use crate::landing::{self, review};
+use crate::model::{Error, ErrorCode, ProjectPath, Result, Side, StageId, Version, Way};
 use crate::stage::Stage;
 
 /// The interface names each one, so that it can close one that is still starting.
@@ -24,6 +25,20 @@ impl Window {
         let (project, store) = (self.project()?, &self.0.engine.store);
         let files = history::files_for(store, &project, entry, side).await?;
         self.open_stage(id, &project, None, files).await
+    }
+
+    /// Shows today's project as a held result would leave it. Returns the stage's origin.
+    pub async fn stage_result(&self, id: StageId, run: &str) -> Result<String> {
+        let (project, store, run) = (self.project()?, &self.0.engine.store, self.0.engine.run(run).await?);
+        let changes = landing::outlook(store, &project, &run).await?;
+        if self.setup(&project).await?.way != Way::Files && review::may_run_code(&project, &changes) {
+            let reasons = review::reasons(&project, &changes).join(" ");
+            let message = format!("Showing this would run code that nobody has reviewed. {reasons}");
+            return Err(Error::new(ErrorCode::CannotStage, message)
+                .with_fix("Read its changes in Jobs. If you apply it, Undo takes it back."));
+        }
+        let files = changes.into_iter().map(|change| (change.path, change.after)).collect();
+        self.open_stage(id, &project, run.spec.static_page(), files).await
     }
 
     /// Returns once all that it started is gone.
