@@ -183,3 +183,22 @@ fn variants_of_an_app_get_a_server_each_unless_they_change_what_it_runs() {
     window.see_in_preview(LOOK, "Spring tides 80px");
     wait_until("the variants' servers to end", || bed.processes().len() <= serving);
 }
+
+#[test]
+fn a_type_checker_writes_only_to_its_copy_and_ends_with_a_killed_worker() {
+    let bed = bed_with_app();
+    serve(&bed).quit();
+    let (escape, programs) = (bed.project.join("escaped"), bed.project.join("node_modules/.bin"));
+    let checker = bed.program("tsc", &format!("touch {}; sleep 300", escape.display()));
+    std::fs::remove_file(&programs).unwrap();
+    bed.write(programs.join(".keep"), "");
+    symlink(checker, programs.join("tsc")).unwrap();
+    bed.model.play(ideas(KNOBS));
+    bed.start_tweak();
+    wait_until("the checker", || bed.processes().iter().any(|process| process.command == "sleep 300"));
+
+    bed.processes().iter().filter(|process| process.is_fettle()).for_each(|it| fettle_tests::kill(it.id));
+
+    wait_until("every process to end", || bed.processes().is_empty());
+    assert!(!escape.exists());
+}

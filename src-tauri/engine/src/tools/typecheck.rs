@@ -1,14 +1,16 @@
 //! The project's own type check, run on a copy of it.
 
+use std::fs::File;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
+use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 
 use crate::model::{Error, ErrorCode, IoContext, Result, one_line};
-use crate::os::{self, SearchPath};
+use crate::os::{Guarded, Sandbox, SearchPath};
 use crate::project::{PACKAGES, package_scripts};
 
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -49,23 +51,39 @@ impl TypeCheck {
         Some(Self { command: own.cloned().or_else(|| installed_checker(app))? })
     }
 
-    /// `app` is in the copy. No package manager is started, since some install what they find missing. Dropping
-    /// the future ends the check.
-    pub async fn run(&self, app: &Path) -> Result<Vec<TypeError>> {
+    /// `app` is in the `copy`, and `keep_open` stays open until the checker is gone. No package manager is started,
+    /// since some install what they find missing. Dropping the future ends the check.
+    pub async fn run(&self, copy: &Path, app: &Path, keep_open: File) -> Result<Vec<TypeError>> {
         let mut search_path = SearchPath::inherited();
         search_path.find_or_widen("node").await;
         let programs = app.ancestors().map(|folder| folder.join(PACKAGES).join(".bin"));
         let path = std::env::join_paths(programs.chain(std::env::split_paths(search_path.as_os_str())));
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", &self.command]).current_dir(app).env("PATH", path.map_err(Error::internal)?);
+        // Some checkers load the project's configuration, and with it perhaps code that the agent wrote.
+        let shell = Path::new("/bin/sh");
+        let mut command = Sandbox::new().await.map_or_else(
+            || Command::new(shell),
+            |mut sandbox| {
+                sandbox.writable(copy, copy);
+                sandbox.command(shell, app)
+            },
+        );
+        command
+            .args(["-c", &format!("exec 2>&1 </dev/null; {}", self.command)])
+            .current_dir(app)
+            .env("PATH", path.map_err(Error::internal)?);
         command.envs(
             ["NO_COLOR", "ASTRO_TELEMETRY_DISABLED", "NEXT_TELEMETRY_DISABLED"].map(|name| (name, "1")),
         );
-        let output = os::output_of(&mut command, PATIENCE).await.or_cannot("finish", &self.command)?;
-        if output.status.success() {
+        let (mut process, mut pipes) =
+            Guarded::spawn(&mut command, keep_open).or_cannot("start", &self.command)?;
+        let mut output = Vec::new();
+        let read = async { tokio::join!(pipes.stdout.read_to_end(&mut output), process.exited()).0 };
+        let read = tokio::time::timeout(PATIENCE, read).await.unwrap_or_else(|late| Err(late.into()));
+        let status = process.end().await;
+        if read.and(status).or_cannot("finish", &self.command)?.success() {
             return Ok(Vec::new());
         }
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].join(&b'\n')).into_owned();
+        let printed = String::from_utf8_lossy(&output);
         let printed =
             anstream::adapter::strip_str(&printed).to_string().replace(&format!("{}/", app.display()), "");
         match errors_in(&printed) {

@@ -59,7 +59,7 @@ impl Trial<'_> {
     async fn errors_with(&self, files: Vec<(ProjectPath, Option<Version>)>) -> Result<Vec<TypeError>> {
         let (home, project) = (self.store.home().clone(), self.project.clone());
         let app = self.app.clone();
-        let (_shadow, app): (Shadow, PathBuf) = os::blocking(move || {
+        let (shadow, app): (Shadow, PathBuf) = os::blocking(move || {
             let shadow = Shadow::prepare(&home, &project, Purpose::Trial, None)?;
             shadow.add_generated_types(app.as_ref())?;
             shadow.lay(&files)?;
@@ -67,6 +67,6 @@ impl Trial<'_> {
             Ok((shadow, app))
         })
         .await?;
-        self.check.run(&app).await
+        self.check.run(shadow.tree(), &app, shadow.claim()?).await
     }
 }
