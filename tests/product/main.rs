@@ -8,6 +8,7 @@ mod safety;
 mod terminal;
 mod tokens;
 mod tray;
+mod window_before_after;
 mod window_canvas;
 mod window_chat;
 mod window_decisions;

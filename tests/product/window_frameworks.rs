@@ -6,7 +6,7 @@ use std::path::Path;
 use fettle_tests::window::{Window, key};
 use fettle_tests::{Bed, Runner, Script, wait_until};
 
-const HERO: &str = "src/sections/Hero.tsx";
+pub const HERO: &str = "src/sections/Hero.tsx";
 const KNOBS: &str = r#"import { useSyncExternalStore } from "react";
 
 const knobs = globalThis.dc_set_props({
@@ -27,7 +27,7 @@ const LOOK: &str = "((main) => main && `${main.textContent} ${getComputedStyle(m
 const BRAND: &str = "getComputedStyle(document.querySelector('h1')).color";
 
 /// The app's packages are linked one by one, so that caches in `node_modules` are the test's own.
-fn bed_with_app() -> Bed {
+pub fn bed_with_app() -> Bed {
     let (bed, app) = (Bed::new(Runner::Claude), Path::new(env!("CARGO_MANIFEST_DIR")).join("apps/vite"));
     std::fs::remove_file(bed.project.join("style.css")).unwrap();
     let entries = walkdir::WalkDir::new(&app).into_iter().filter_entry(|it| it.file_name() != "node_modules");
@@ -43,7 +43,7 @@ fn bed_with_app() -> Bed {
     bed
 }
 
-fn serve(bed: &Bed) -> Window {
+pub fn serve(bed: &Bed) -> Window {
     let window = Window::open(bed);
     window.click("button", "Run npm run dev");
     window.see_in_preview(LOOK, "Tides 40px");
@@ -170,7 +170,7 @@ fn variants_of_an_app_get_a_server_each_unless_they_change_what_it_runs() {
     bed.model.always(ideas(&knobs));
     window.click("button", "Tweaks");
     window.click("button", "Try 3 directions");
-    window.see("nobody has reviewed. It changes vite.config.ts");
+    window.see("This changes vite.config.ts, which tools run or obey");
     for (frame, look) in [("Now", "Tides 40px"), ("Refined", "Tides 80px"), ("Bold", "Tides 80px")] {
         window.see_in_frame(frame, LOOK, look);
     }

@@ -6,20 +6,21 @@ import {
   ShieldAlert,
   SlidersHorizontal,
   Sparkles,
+  SquareSplitHorizontal,
   Undo2,
 } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { backend } from "../backend/commands";
 import type { Entry, EntryKind } from "../backend/types";
 import { useAnswer } from "../backend/useAnswer";
-import { Button } from "../design/Button";
+import { Button, IconButton } from "../design/Button";
 import { Empty } from "../design/Empty";
 import { ProblemNote } from "../design/Problem";
 import { useNow } from "../design/useNow";
 import { VirtualList } from "../design/VirtualList";
 import { ago, count } from "../design/words";
 import { Diff } from "../diff/Diff";
-import { expandEntry, reverse, useHistory, VERBS } from "./store";
+import { closeBeforeAfter, compareEntry, expandEntry, reverse, useHistory, VERBS } from "./store";
 import "./HistoryPanel.css";
 
 const BATCH = 200;
@@ -64,6 +65,7 @@ export function HistoryPanel() {
 
 function EntryRow({ entry, now }: { entry: Entry; now: number }) {
   const isExpanded = useHistory((state) => state.expanded === entry.id);
+  const isCompared = useHistory((state) => state.compared?.id === entry.id);
   const loadDiff = useCallback(() => backend.entryDiff(entry.id), [entry.id]);
   const direction = entry.undone ? "redo" : "undo";
   const Icon = ICONS[entry.kind];
@@ -83,6 +85,14 @@ function EntryRow({ entry, now }: { entry: Entry; now: number }) {
             {entry.undone ? "Undone" : ago(entry.at, now)} · {files}
           </span>
         </button>
+        <IconButton
+          className="entry-compare"
+          icon={SquareSplitHorizontal}
+          label="Before and after"
+          aria-label={`Before and after ${entry.title}`}
+          aria-pressed={isCompared}
+          onClick={() => (isCompared ? closeBeforeAfter() : compareEntry(entry))}
+        />
         <Button
           className="entry-reverse"
           aria-label={`${VERBS[direction]} ${entry.title}`}

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { backend } from "../backend/commands";
 import { asApiError } from "../backend/errors";
-import type { ApiError, EntryId, Reversal } from "../backend/types";
+import type { ApiError, Entry, EntryId, Reversal } from "../backend/types";
 import { showError, showToast } from "../toast/store";
 
 export type Direction = "undo" | "redo";
@@ -12,11 +12,18 @@ type HistoryState = {
   revision: number;
   /** The entry whose changes the panel shows. */
   expanded: EntryId | null;
+  /** The entry that the canvas shows the page without and with. */
+  compared: Entry | null;
   /** An undo or redo that would overwrite later edits, and waits for the person's word. */
   refusal: Refusal | null;
 };
 
-export const useHistory = create<HistoryState>(() => ({ revision: 0, expanded: null, refusal: null }));
+export const useHistory = create<HistoryState>(() => ({
+  revision: 0,
+  expanded: null,
+  compared: null,
+  refusal: null,
+}));
 
 export const VERBS = { undo: "Undo", redo: "Redo" };
 
@@ -30,6 +37,14 @@ export function historyChanged() {
 
 export function expandEntry(id: EntryId | null) {
   useHistory.setState({ expanded: id });
+}
+
+export function compareEntry(entry: Entry) {
+  useHistory.setState({ compared: entry });
+}
+
+export function closeBeforeAfter() {
+  useHistory.setState({ compared: null });
 }
 
 /** Undoes or redoes one entry; with no id, the newest. */

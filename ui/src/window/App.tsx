@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import type { OpenProject } from "../backend/types";
 import { Preview } from "../canvas/Preview";
 import { ReloadOffer } from "../canvas/ReloadOffer";
+import { BeforeAfter, BeforeAfterPill } from "../history/BeforeAfter";
 import { ForceDialog } from "../history/ForceDialog";
 import { JobPills } from "../jobs/JobPills";
 import { useRuns } from "../jobs/runs";
@@ -62,6 +63,7 @@ function Workspace({ project }: { project: OpenProject }) {
             listener={previewListener}
           >
             <Comparison project={project} />
+            <BeforeAfter />
           </Preview>
         ) : (
           <ServerCover project={project} />
@@ -74,6 +76,7 @@ function Workspace({ project }: { project: OpenProject }) {
           <ReloadOffer />
           <BuildPill />
           <InstallPill />
+          <BeforeAfterPill />
           {hasNoJobs && project.serving.type === "ready" && <FirstRunner />}
           {!isComparing && <VariantsPills />}
           {!isComparing && <JobPills isShown={isShown} onView={showRun} />}

@@ -8,7 +8,7 @@ import { followFiles, goToPage, type PreviewListener, usePreview } from "../canv
 import { openChat, useChatCall } from "../chat/draft";
 import { attachPictures } from "../chat/pictures";
 import { followLatestChat, followTurn } from "../chat/store";
-import { dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
+import { closeBeforeAfter, dismissRefusal, historyChanged, reverse, reverseAction } from "../history/store";
 import { outcomeOf } from "../jobs/overview";
 import { updateRuns, useRuns, watchRuns } from "../jobs/runs";
 import { readInstallation, setInstallation } from "../packages/store";
@@ -93,6 +93,7 @@ export function enterProject(root: string) {
     closeComparison();
     markFresh([]);
     dismissRefusal();
+    closeBeforeAfter();
     dismissToast();
   };
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use workshop::Workshop;
 
-use crate::model::{Error, ErrorCode, ProjectPath, Result, RunSpec, Setup, SlotValue, Version, Way};
+use crate::model::{Error, ErrorCode, ProjectPath, Result, RunSpec, Setup, Version, Way};
 use crate::preview::Preview;
 use crate::project::Project;
 use crate::store::{Store, projects};
@@ -77,11 +77,6 @@ impl Stage {
 
     pub fn origin(&self) -> String {
         self.preview.origin()
-    }
-
-    /// From now on the files are served with these knob values, and no others, in place of their own.
-    pub fn substitute(&self, values: Vec<SlotValue>) {
-        self.preview.substitute(values);
     }
 
     /// Returns once all that it started is gone.

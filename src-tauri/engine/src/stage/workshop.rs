@@ -122,7 +122,7 @@ fn refuse_programs(project: &Project, files: &Replacements) -> Result<()> {
     }
     let message =
         format!("This changes {}, which tools run or obey, so Fettle will not start it.", name_paths(&paths));
-    Err(cannot_stage(message).with_fix("Read the changes instead.").with_paths(paths))
+    Err(cannot_stage(message).with_fix("Read its changes instead.").with_paths(paths))
 }
 
 /// Each package is shown by itself, so that the folder around them can take caches.

@@ -7,8 +7,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Project, Window};
 use crate::history;
-use crate::landing::{self, review};
-use crate::model::{Error, ErrorCode, ProjectPath, Result, Side, StageId, Version, Way};
+use crate::landing;
+use crate::model::{Error, ErrorCode, ProjectPath, Result, Side, StageId, Version};
 use crate::stage::Stage;
 
 /// The interface names each one, so that it can close one that is still starting.
@@ -31,12 +31,6 @@ impl Window {
     pub async fn stage_result(&self, id: StageId, run: &str) -> Result<String> {
         let (project, store, run) = (self.project()?, &self.0.engine.store, self.0.engine.run(run).await?);
         let changes = landing::outlook(store, &project, &run).await?;
-        if self.setup(&project).await?.way != Way::Files && review::may_run_code(&project, &changes) {
-            let reasons = review::reasons(&project, &changes).join(" ");
-            let message = format!("Showing this would run code that nobody has reviewed. {reasons}");
-            return Err(Error::new(ErrorCode::CannotStage, message)
-                .with_fix("Read its changes in Jobs. If you apply it, Undo takes it back."));
-        }
         let files = changes.into_iter().map(|change| (change.path, change.after)).collect();
         self.open_stage(id, &project, run.spec.static_page(), files).await
     }
@@ -79,11 +73,6 @@ impl Window {
 }
 
 impl Stages {
-    #[allow(dead_code)]
-    pub fn get(&self, id: &StageId) -> Option<&Stage> {
-        self.shown.get(id)
-    }
-
     pub async fn stop(mut self) {
         let shown = std::mem::take(&mut self.shown);
         drop(self);
