@@ -189,3 +189,24 @@ fn a_property_that_two_sources_declare_is_not_saved_by_guesswork() {
     assert!(refused.code == Some(1) && refused.stderr.contains("--gap more than once"), "{refused:#?}");
     assert_eq!(bed.snapshot(), before);
 }
+
+#[test]
+fn a_variant_is_built_aside_and_kept_in_the_sources() {
+    let bed = built_site();
+    let window = Window::open(&bed);
+    window.click("button", "Run npm run build");
+    window.see_in_preview(PADDING, "20px");
+    let template = TEMPLATE.to_owned() + &KNOBS.replace("value: 20,", "value: 20, suggested: 64,");
+    let edits = Script::new().read("src/index.njk").write("src/index.njk", &template);
+    bed.model.always(edits.read("src/site.scss").write("src/site.scss", &wired(SASS)));
+    bed.fettle(&["tweak", "--variants", "2"]).success();
+
+    window.click("button", "Compare");
+    for (frame, padding) in [("Refined", "64px"), ("Bold", "64px"), ("Now", "20px")] {
+        window.see_in_frame(frame, PADDING, padding);
+    }
+    window.click("button", "Keep Bold");
+    window.see_in_preview(PADDING, "64px");
+    assert_eq!(bed.read("src/site.scss"), wired(SASS).replace("20px", "64px"));
+    assert!(bed.read("src/index.njk").contains("value: 64"));
+}

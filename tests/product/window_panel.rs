@@ -103,6 +103,7 @@ fn the_steps_follow_their_end_unless_the_person_has_scrolled_up() {
 #[test]
 fn a_failed_job_explains_itself_and_its_result_can_be_applied_anyway() {
     let bed = Bed::new(Runner::Claude);
+    bed.settings("repair_turns = 0");
     bed.model.play(Script::new().edit("style.css", "32px", "40px"));
     let job = bed.tweak();
     assert_eq!(job["status"], "failed");

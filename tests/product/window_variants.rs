@@ -170,6 +170,10 @@ fn the_comparison_fits_the_smallest_window_and_discard_all_stops_what_is_at_work
     }
     window.screenshot("variants-small");
     window.see_value("((it) => it.scrollHeight - it.clientHeight)(document.querySelector('.options'))", 0);
+    window.click("button", "Steps and changes of Bold");
+    window.see("Needs review");
+    window.screenshot("variants-small-with-job");
+    window.click("button", "Sidebar");
     window.click("radio", "Phone");
     window.see_in_frame("Bold", "innerWidth", 390);
     window.screenshot("variants-phone");

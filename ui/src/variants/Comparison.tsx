@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type CSSProperties, type KeyboardEvent, useEffect, useRef, useState } from "react";
-import type { OpenProject, RunRecord } from "../backend/types";
+import type { OpenProject, RunId, RunRecord } from "../backend/types";
 import { useFrameGroup } from "../canvas/frameGroup";
 import { usePreview } from "../canvas/store";
 import { useRoom, useWidth } from "../canvas/width";
@@ -14,9 +14,13 @@ import "./Comparison.css";
 
 /** Pages up to this width are upright, and stand in one row. */
 const UPRIGHT = 600;
+/** A narrower column has no room for a knob. */
+const NARROWEST_COLUMN = 200;
+
+type ComparisonProps = { project: OpenProject; onView: (id: RunId) => void };
 
 /** Covers the preview, which stays as it was, with the present page and the results that wait beside it. */
-export function Comparison({ project }: { project: OpenProject }) {
+export function Comparison(props: ComparisonProps) {
   const { id } = useComparison();
   const { runs } = useRuns();
   const isPicking = usePick((state) => state.isPicking);
@@ -29,10 +33,15 @@ export function Comparison({ project }: { project: OpenProject }) {
   }, [isOver]);
 
   if (!run || isOver) return null;
-  return <Board key={run.spec.variant?.set ?? run.id} project={project} run={run} options={options} />;
+  return <Board key={run.spec.variant?.set ?? run.id} {...props} run={run} options={options} />;
 }
 
-function Board({ project, run, options }: { project: OpenProject; run: RunRecord; options: RunRecord[] }) {
+function Board({
+  project,
+  onView,
+  run,
+  options,
+}: ComparisonProps & { run: RunRecord; options: RunRecord[] }) {
   const [enlarged, setEnlarged] = useState<string | null>(null);
   const { room } = useRoom();
   const width = useWidth().width ?? room;
@@ -41,7 +50,8 @@ function Board({ project, run, options }: { project: OpenProject; run: RunRecord
   useEffect(() => board.current?.focus(), []);
 
   const places = options.length + 1;
-  const arrangement = enlarged ? "enlarged" : width <= UPRIGHT ? "upright" : places > 2 ? "grid" : "pair";
+  const isUpright = width <= UPRIGHT && room / places >= NARROWEST_COLUMN;
+  const arrangement = enlarged ? "enlarged" : isUpright ? "upright" : places > 2 ? "grid" : "pair";
   const columns = arrangement === "grid" ? Math.ceil(places / 2) : places;
   const stepBack = () => (enlarged ? setEnlarged(null) : closeComparison());
   const placeOf = (name: string) => ({
@@ -82,7 +92,10 @@ function Board({ project, run, options }: { project: OpenProject; run: RunRecord
           <ResultOption
             key={option.id}
             run={option}
-            place={placeOf(option.spec.variant?.direction ?? "Result")}
+            place={{
+              ...placeOf(option.spec.variant?.direction ?? "Result"),
+              onView: () => onView(option.id),
+            }}
           />
         ))}
       </div>

@@ -1,6 +1,6 @@
 // The places of a comparison: the present page, and each result in whatever state it is.
 
-import { Check, CircleAlert, Maximize2, Minimize2 } from "lucide-react";
+import { Check, CircleAlert, FileDiff, Maximize2, Minimize2 } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { backend } from "../backend/commands";
 import type { ApiError, Hold, Resolution, RunRecord, StageId } from "../backend/types";
@@ -29,6 +29,8 @@ export type Place = {
   isEnlarged: boolean;
   onEnlarge: () => void;
   onEscape: () => void;
+  /** Shows the job behind it. */
+  onView?: () => void;
 };
 
 export function PresentOption({ place, origin }: { place: Place; origin: string }) {
@@ -117,12 +119,19 @@ function HeldOption({ run, hold, place }: { run: RunRecord; hold: Hold; place: P
 
 type OptionProps = { place: Place; note: string; action?: ReactNode; foot?: ReactNode; children: ReactNode };
 
-function Option({ place: { name, isEnlarged, onEnlarge }, note, action, foot, children }: OptionProps) {
+function Option({
+  place: { name, isEnlarged, onEnlarge, onView },
+  note,
+  action,
+  foot,
+  children,
+}: OptionProps) {
   return (
     <section className="option" aria-label={name} data-enlarged={isEnlarged || undefined}>
       <header className="option-header">
         <h3 className="option-name">{name}</h3>
         <p className="option-note truncated spacer">{note}</p>
+        {onView && <IconButton icon={FileDiff} label={`Steps and changes of ${name}`} onClick={onView} />}
         <IconButton
           icon={isEnlarged ? Minimize2 : Maximize2}
           label={isEnlarged ? "Show all at one size" : `Enlarge ${name}`}

@@ -5,6 +5,7 @@ import { backend } from "../backend/commands";
 import type { ProjectPath, RunId, RunRecord, SeenElement } from "../backend/types";
 import { addRun } from "../jobs/runs";
 import { dismissFailure } from "../jobs/store";
+import { useProject } from "../projects/store";
 import { dismissToast, showError, showToast } from "../toast/store";
 import { setTweaksOpen } from "../tweaks/store";
 import { isUndecided } from "./sets";
@@ -15,6 +16,8 @@ export const DIRECTIONS_TRIED = 3;
 export const useComparison = create(() => ({ id: null as RunId | null, revision: 0 }));
 
 export function openComparison(id: RunId) {
+  if (useProject.getState().project?.serving.type !== "ready")
+    showToast({ kind: "note", text: "The comparison opens once the page is being served." });
   // The popover would lie over the last column.
   setTweaksOpen(false);
   useComparison.setState({ id });

@@ -62,7 +62,7 @@ function Workspace({ project }: { project: OpenProject }) {
             project={project}
             listener={previewListener}
           >
-            <Comparison project={project} />
+            <Comparison project={project} onView={showRun} />
             <BeforeAfter />
           </Preview>
         ) : (
