@@ -1,6 +1,7 @@
 //! Setting a shadow up for the project's own tools to judge a result in.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
@@ -56,6 +57,15 @@ impl Shadow {
             }
         }
         Ok(())
+    }
+
+    /// Makes a new folder outside the tree with this one file in it, and returns the folder.
+    pub fn put_beside(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let folder = self.folder.join("beside");
+        (os::remove_all(&folder).and_then(|()| std::fs::create_dir(&folder)))
+            .and_then(|()| std::fs::write(folder.join(name), text))
+            .or_cannot("write to", folder.display())?;
+        Ok(folder)
     }
 
     /// Frameworks write files such as `next-env.d.ts`, which git ignores and so a shadow lacks.

@@ -1,12 +1,12 @@
 // Loaded into every Node process of a stage. A server that asks for a certain port gets a free one instead, since
-// the person's own server may hold that port or want it later. Beside this file, `ports/ASKED` holds the one given.
+// the person's own server may hold that port or want it later. A file named after that port holds the one given.
 
 const fs = require("node:fs");
 const net = require("node:net");
 const path = require("node:path");
 
 const LOCAL = [undefined, "localhost", "127.0.0.1", "::1", "0.0.0.0", "::"];
-const noteOf = (port) => path.join(__dirname, "ports", String(port));
+const noteOf = (port) => path.join(__dirname, String(port));
 const { listen } = net.Server.prototype;
 const { connect } = net.Socket.prototype;
 

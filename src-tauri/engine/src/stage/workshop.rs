@@ -61,8 +61,9 @@ impl Workshop {
             let (tree, folder) = (shadow.tree().to_owned(), shadow.folder().to_owned());
             let left_out = project.scan(page.as_ref())?.1.left_out;
             let filled = shadow.add_ignored(&left_out, setup.output()).and_then(|()| shadow.lay(&files));
+            let ports = filled.and_then(|()| shadow.put_beside("ports.cjs", include_str!("ports.cjs")));
             let janitor = Janitor::start(&folder, shadow.claim()?, shadow).or_cannot("start", "a shell")?;
-            filled?;
+            let ports = ports?;
 
             let app = project.folder(setup.app.as_ref());
             let named = |is_wanted: fn(&str) -> bool| -> Vec<_> {
@@ -77,7 +78,7 @@ impl Workshop {
             sandbox.blank(&app.join(PACKAGES));
             named(|name| name == PACKAGES).iter().for_each(|folder| show_packages(&mut sandbox, folder));
             SETTINGS.iter().for_each(|(name, value)| sandbox.set_variable(name, value));
-            let ports = give_out_ports(&mut sandbox, &folder).or_cannot("write to", folder.display())?;
+            give_out_ports(&mut sandbox, &ports);
             Ok(Self { app, tree, ports, env_files, sandbox, janitor })
         })
         .await
@@ -138,14 +139,9 @@ fn show_packages(sandbox: &mut Sandbox, folder: &Path) {
     }
 }
 
-/// Returns the folder of notes.
-fn give_out_ports(sandbox: &mut Sandbox, folder: &Path) -> std::io::Result<PathBuf> {
-    let (outside, inside) = (folder.join("stage"), format!("{}/fettle", Sandbox::TEMPORARY));
-    os::remove_all(&outside)?;
-    std::fs::create_dir_all(outside.join("ports"))?;
-    std::fs::write(outside.join("ports.cjs"), include_str!("ports.cjs"))?;
-    sandbox.writable(&outside, Path::new(&inside));
+fn give_out_ports(sandbox: &mut Sandbox, ports: &Path) {
+    let inside = format!("{}/fettle", Sandbox::TEMPORARY);
+    sandbox.writable(ports, Path::new(&inside));
     let options = std::env::var("NODE_OPTIONS").unwrap_or_default();
     sandbox.set_variable("NODE_OPTIONS", &format!("{options} --require {inside}/ports.cjs"));
-    Ok(outside.join("ports"))
 }
