@@ -7,6 +7,7 @@ const run = (status, created_at, finished_at = null) => ({
   status,
   created_at,
   finished_at,
+  spec: {},
 });
 
 test("the run that has started is shown, with the queue behind it", () => {
@@ -74,4 +75,15 @@ test("usage leaves out what the runner did not report", () => {
   );
   expect(usageOf({ input_tokens: 5, output_tokens: null, cost_usd: 0.0001 })).toBe("5 in · under $0.01");
   expect(usageOf({ input_tokens: null, output_tokens: null, cost_usd: null })).toBe("");
+});
+
+test("a variant's failure counts only where its whole set has failed", () => {
+  const variant = (id, status) => ({
+    id,
+    status,
+    created_at: 1,
+    spec: { variant: { set: "s" } },
+  });
+  const failures = (other) => overview([variant("a", "failed"), variant("b", other)], [], 2).failures;
+  expect(["review", "applied", "failed"].map((other) => failures(other).length)).toEqual([0, 0, 2]);
 });
