@@ -1,6 +1,8 @@
 //! Every whole-product test is a module of this one binary, which keeps linking short.
 
 mod built_sites;
+mod check;
+mod check_cases;
 mod command_line;
 mod other_tools;
 mod runners;

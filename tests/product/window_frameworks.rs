@@ -202,3 +202,20 @@ fn a_type_checker_writes_only_to_its_copy_and_ends_with_a_killed_worker() {
     wait_until("every process to end", || bed.processes().is_empty());
     assert!(!escape.exists());
 }
+
+#[test]
+fn the_page_check_runs_the_apps_server_and_finds_what_types_cannot() {
+    let bed = bed_with_app();
+    let window = serve(&bed);
+    let throws = KNOBS
+        .replace("function subscribe(", "setTimeout(() => JSON.parse(\"{\"), 500);\n\nfunction subscribe(");
+    bed.model.play(ideas(&throws));
+    bed.model.play(Script::new().edit(HERO, "JSON.parse(\"{\")", "JSON.parse(\"{}\")"));
+
+    let job = bed.tweak();
+
+    let transcript = bed.fettle(&["jobs", "logs", job["id"].as_str().unwrap()]).stdout;
+    let said = ["the page has a new error", "JSON Parse error", "The page passed its check."];
+    assert!(job["status"] == "applied" && said.iter().all(|it| transcript.contains(it)), "{transcript}");
+    window.see_in_preview(LOOK, "Tides 40px");
+}

@@ -122,6 +122,7 @@ fn quitting_ends_the_runner_and_the_next_start_offers_a_retry() {
 fn twenty_commands_at_once_beside_the_app_each_run_once_and_in_order() {
     let mut bed = Bed::with_knobs();
     bed.install(Runner::Codex);
+    bed.settings("check_pages = false");
     // Each job adds a line to a file, so a job that ran twice, or beside another, would show there.
     for turn in 0..20 {
         bed.model.play(Script::new().edit("index.html", "</main>", &format!("<p>{turn}</p>\n</main>")));

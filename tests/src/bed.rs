@@ -11,6 +11,7 @@ use fettle_engine::api::Engine;
 use fettle_engine::model::{Status, Step, StepQuery};
 use serde_json::Value;
 
+use crate::window::Desktop;
 use crate::{Model, Process, Runner, Snapshot, page, processes, wait_for, wait_until};
 
 /// A temporary home, data folder and project, with the standard page in it. Dropping it ends what it started.
@@ -114,6 +115,13 @@ impl Bed {
         let quiet = "check_for_update_on_startup = false\nanalytics.enabled = false\nfeedback.enabled = false\n\
                      features.plugins = false\nfeatures.apps = false";
         self.write(self.home.join(".codex/config.toml"), format!("{quiet}\n{toml}\n"));
+    }
+
+    /// Gives what the bed starts a display, for as long as the value is kept.
+    pub fn add_display(&mut self) -> Desktop {
+        let desktop = Desktop::start();
+        self.set_env("DISPLAY", &desktop.display);
+        desktop
     }
 
     pub fn set_env(&mut self, name: &str, value: impl AsRef<OsStr>) {

@@ -87,7 +87,7 @@ function placeOf(thrown: unknown): string {
   return `${shortened(thrown.sourceURL)}:${thrown.line}`;
 }
 
-function loadFailureOf(target: EventTarget | null): string | undefined {
+export function loadFailureOf(target: EventTarget | null): string | undefined {
   if (!(target instanceof Element)) return;
   const address =
     Reflect.get(target, "currentSrc") || target.getAttribute("src") || target.getAttribute("href");

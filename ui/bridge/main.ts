@@ -2,14 +2,13 @@
 
 import { watchCompareKey } from "./compare";
 import { connect } from "./connection";
-import { cssDriver } from "./css";
 import { watchErrors } from "./errors";
 import { editState, reportTouches, setComponentProps, setRootProperties } from "./foreign";
 import { arrivalMove, currentAddress, watchLeaving, watchMoves } from "./history";
 import { focusedTextField, shortcutFor } from "./keys";
+import { offerKnobs } from "./knobs";
 import { watchOutwardLinks } from "./links";
 import { picker } from "./pick/picker";
-import { pageProps } from "./props";
 import type { ToPage } from "./protocol";
 import { paints } from "./reach/paints";
 import { reachWatcher } from "./reach/watch";
@@ -21,8 +20,7 @@ const isPreview =
 if (isPreview) start();
 
 function start() {
-  const props = pageProps(window, report);
-  const css = cssDriver();
+  const { props, css, turn } = offerKnobs(report);
   const scroll = scrollKeeper((offsets, isOwn) => send({ type: "scrolled", offsets, isOwn }));
   const send = connect(receive, () => {
     send({ type: "arrived", address: currentAddress(), move: arrivalMove() });
@@ -34,9 +32,6 @@ function start() {
   const reportErrors = watchErrors((errors) => send({ type: "errors", errors }));
   const pick = picker(send);
   let typedInto: EventTarget | undefined;
-
-  // With no setter to speak of, even a page that assigns its fallback unconditionally keeps its knobs.
-  Object.defineProperty(window, "dc_set_props", { configurable: true, get: () => props.declare, set() {} });
 
   watchMoves((move) => send({ type: "moved", address: currentAddress(), move }));
   watchLeaving((wasUsed) =>
@@ -65,13 +60,7 @@ function start() {
   function receive(message: ToPage) {
     switch (message.type) {
       case "set":
-        for (const { name, value, css: binding, isSavedToken } of message.settings) {
-          if (binding && isSavedToken) css.restore(name, binding, String(value));
-          else if (binding) css.drive(name, binding, value, props.isDefault(name, value));
-          else css.release(name);
-          props.set(name, value);
-        }
-        return;
+        return turn(message.settings);
       case "edit":
         return editState(message.keys, message.edits) || send({ type: "unedited" });
       case "props":

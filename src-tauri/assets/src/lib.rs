@@ -10,6 +10,9 @@ static SAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample");
 /// The script that runs in a previewed page before the page's own.
 pub const BRIDGE: &str = include_str!(concat!(env!("OUT_DIR"), "/ui/bridge.js"));
 
+/// The script that runs in a page that is being checked. It expects a variable `setup`.
+pub const CHECK: &str = include_str!(concat!(env!("OUT_DIR"), "/ui/check.js"));
+
 /// One file of the interface, by a path such as `index.html`.
 pub fn interface_file(path: &Path) -> Option<&'static [u8]> {
     INTERFACE.get_file(path).map(|file| file.contents())

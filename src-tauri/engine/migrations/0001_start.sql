@@ -75,10 +75,12 @@ CREATE TABLE run_steps (
 ) STRICT;
 CREATE INDEX steps_by_revision ON run_steps (run, revision);
 
--- The pictures of chat messages. A run's spec names them.
+-- The pictures of chat messages, which a run's spec names, and of the page check's findings.
 CREATE TABLE images (
   id TEXT PRIMARY KEY,
   at INTEGER NOT NULL,
+  -- Only for a finding's picture, which goes when its run does.
+  run TEXT REFERENCES runs (id) ON DELETE CASCADE,
   media_type TEXT NOT NULL,
   bytes BLOB NOT NULL
 ) STRICT;

@@ -6,6 +6,7 @@
 pub mod api;
 pub mod model;
 
+mod check;
 mod harness;
 mod history;
 mod instant;

@@ -18,6 +18,8 @@ pub struct Settings {
     pub runner: Option<Runner>,
     pub tweak_timeout_seconds: u64,
     pub chat_timeout_seconds: u64,
+    /// Load the page off screen before a tweak or a bake applies.
+    pub check_pages: bool,
     /// How many more turns an agent gets to mend a result that was refused.
     pub repair_turns: u32,
     /// How many jobs may run at once, over all projects.
@@ -59,6 +61,7 @@ impl Default for Settings {
             runner: None,
             tweak_timeout_seconds: 600,
             chat_timeout_seconds: 1800,
+            check_pages: true,
             repair_turns: 1,
             parallel_jobs: 3,
             merge_when_clean: false,

@@ -8,7 +8,7 @@ const FLOORS: &[&[&str]] = &[
     &["api"],
     &["worker"],
     &["landing"],
-    &["kinds", "harness", "runs"],
+    &["kinds", "harness", "runs", "check"],
     &["transcript", "tuning", "instant", "stage"],
     &["shadow", "history", "preview", "routes", "tools"],
     &["project", "knobs"],

@@ -17,6 +17,10 @@ use crate::{dialogs, main_window};
 pub struct Launch {
     /// The project folder to open
     pub path: Option<PathBuf>,
+    /// Load pages off screen for a worker's page check
+    #[cfg(target_os = "linux")]
+    #[arg(long, hide = true)]
+    pub probe: bool,
 }
 
 /// Makes a second launch hand its project to the first. On Linux, only launches that share a data folder meet.

@@ -11,6 +11,8 @@ mod editor;
 mod interface;
 mod launch;
 mod main_window;
+#[cfg(target_os = "linux")]
+mod probe;
 mod session;
 mod tray;
 mod tray_icon;
@@ -40,6 +42,10 @@ fn main() -> ExitCode {
 
 fn run(launch: Launch) -> Result<()> {
     api::need_display()?;
+    #[cfg(target_os = "linux")]
+    if launch.probe {
+        return probe::serve();
+    }
     let home = Home::find();
 
     let mut builder = tauri::Builder::default();

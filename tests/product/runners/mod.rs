@@ -51,7 +51,7 @@ fn changed_paths(job: &Value) -> Vec<&str> {
 }
 
 /// All that the model had been told by its last request, tool results included.
-fn told(bed: &Bed) -> String {
+pub fn told(bed: &Bed) -> String {
     bed.model.requests().last().unwrap().text()
 }
 

@@ -15,7 +15,7 @@ const BUS: &str = r#"<busconfig>
 </busconfig>"#;
 
 pub struct Desktop {
-    pub(super) display: String,
+    pub(crate) display: String,
     pub(crate) bus: String,
     _servers: [Process; 2],
 }

@@ -7,7 +7,7 @@ export type Target = { element: Element; pseudo: string | null };
 
 const PSEUDO = /::?(before|after|placeholder|marker|first-letter|first-line)\b/;
 /** A comma that is inside no brackets. */
-const LIST_COMMA = /,(?![^([]*[)\]])/;
+export const LIST_COMMA = /,(?![^([]*[)\]])/;
 
 /** In the order of the page, with nested selectors written out. */
 export function rulesInForce(root: Document | ShadowRoot = document): Rule[] {
@@ -55,11 +55,11 @@ export function hasUnreadableRules(): boolean {
   );
 }
 
-function unnested(selector: string, outer: string): string {
+export function unnested(selector: string, outer: string): string {
   return outer ? selector.replaceAll("&", () => `:is(${outer})`) : selector;
 }
 
-function select(selector: string, root: ParentNode): Element[] {
+export function select(selector: string, root: ParentNode): Element[] {
   try {
     return Array.from(root.querySelectorAll(selector));
   } catch {

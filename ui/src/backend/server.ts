@@ -1,6 +1,6 @@
 // What `fettle serve` answers. Every address is relative, since the page's own holds the token.
 
-import type { ApiError, FileDiff, Notice, RunId, RunRecord, StepPage, StepQuery } from "./types";
+import type { ApiError, FileDiff, ImageId, Notice, RunId, RunRecord, StepPage, StepQuery } from "./types";
 
 export const SERVER_GONE: ApiError = {
   code: "interrupted",
@@ -20,6 +20,7 @@ export const server = {
   runDiff: (id: RunId) => get<FileDiff[]>(`api/runs/${id}/diff`),
   steps: (id: RunId, { from, limit, changed_after }: StepQuery) =>
     get<StepPage>(`api/runs/${id}/steps?from=${from}&limit=${limit}&changed_after=${changed_after}`),
+  image: async (id: ImageId) => (await fetch(`api/images/${id}`)).arrayBuffer(),
   openInBrowser: async (address: string) => void window.open(address, "_blank", "noreferrer"),
 };
 

@@ -501,6 +501,10 @@ export type Settings = {
  */
 runner: Runner | null, tweak_timeout_seconds: number, chat_timeout_seconds: number, 
 /**
+ * Load the page off screen before a tweak or a bake applies.
+ */
+check_pages: boolean, 
+/**
  * How many more turns an agent gets to mend a result that was refused.
  */
 repair_turns: number, 
@@ -572,7 +576,11 @@ title: string,
 /**
  * The project path, pattern or command.
  */
-target: string | null, preview: string | null, diff: Array<Hunk>, status: StepStatus, } | { "type": "status_row", status: Status | null, text: string, } | { "type": "error_row", error: ApiError, retrying: boolean, } | { "type": "agent_row", task: string, summary: string | null, waited_for: boolean, status: StepStatus, });
+target: string | null, preview: string | null, diff: Array<Hunk>, status: StepStatus, } | { "type": "status_row", status: Status | null, text: string, } | { "type": "error_row", error: ApiError, retrying: boolean, } | { "type": "finding", text: string, 
+/**
+ * Before and after.
+ */
+pictures: [ImageId, ImageId] | null, } | { "type": "agent_row", task: string, summary: string | null, waited_for: boolean, status: StepStatus, });
 
 export type StepPage = { 
 /**

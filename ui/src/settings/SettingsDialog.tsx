@@ -34,7 +34,7 @@ function SettingsForm({ stored }: { stored: Settings }) {
   const [error, setError] = useState<ApiError | null>(null);
   const runners = useRunners();
   const saving = useRef(Promise.resolve());
-  const [mergeId, repairId] = [useId(), useId()];
+  const [checkId, mergeId, repairId] = [useId(), useId(), useId()];
 
   function change(changes: Partial<Settings>) {
     setSettings({ ...settings, ...changes });
@@ -111,6 +111,17 @@ function SettingsForm({ stored }: { stored: Settings }) {
           value={settings.parallel_jobs}
           onChange={(jobs) => change({ parallel_jobs: jobs })}
         />
+        <SettingRow
+          controlId={checkId}
+          label="Page check"
+          note="Load the page off screen, and try its knobs, before a result applies."
+        >
+          <Switch
+            id={checkId}
+            isOn={settings.check_pages}
+            onChange={(isOn) => change({ check_pages: isOn })}
+          />
+        </SettingRow>
         <SettingRow
           controlId={repairId}
           label="Repair"

@@ -3,6 +3,7 @@ import { memo } from "react";
 import type { Step } from "../backend/types";
 import { ProblemNote } from "../design/Problem";
 import { elapsed } from "../design/words";
+import { Finding } from "./Finding";
 import { Markdown } from "./Markdown";
 import { StepState, ToolCard } from "./ToolCard";
 import "./StepRow.css";
@@ -49,6 +50,15 @@ function StepBody({ step, startedAt, isUnfolded, onToggle }: StepRowProps) {
         <ProblemNote error={step.error} />
       );
     }
+    case "finding":
+      return (
+        <Finding
+          text={step.text}
+          pictures={step.pictures}
+          isEnlarged={isUnfolded}
+          onToggle={() => onToggle(step.index)}
+        />
+      );
     case "agent_row":
       return (
         <div className="agent-row">

@@ -35,7 +35,7 @@ impl Engine {
             let message = format!("{name} is larger than {} MB.", LARGEST_IMAGE / 1_000_000);
             return Err(Error::new(ErrorCode::TooLarge, message).with_fix("Crop it or scale it down."));
         }
-        chats::add_image(&self.store, &Image { media_type: media_type.to_owned(), bytes }).await
+        chats::add_image(&self.store, &Image { media_type: media_type.to_owned(), bytes }, None).await
     }
 
     pub async fn image(&self, id: &ImageId) -> Result<Image> {

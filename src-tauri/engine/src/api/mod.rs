@@ -21,7 +21,7 @@ pub use window::Window;
 
 use crate::model::Result;
 use crate::os::Home;
-pub use crate::os::{Listener, need_display, on_termination, spawn_detached};
+pub use crate::os::{Listener, app_program, need_display, on_termination, spawn_detached, this_program};
 pub use crate::project::Project;
 use crate::store::Store;
 pub use crate::tools::Manager;

@@ -11,7 +11,7 @@ mod tweak;
 
 pub use faults::rejection;
 
-use crate::model::{Error, Files, Kind, ProjectPath, Prompt, Result, RunRecord, RunSpec};
+use crate::model::{Error, Files, Kind, Knob, KnobSource, ProjectPath, Prompt, Result, RunRecord, RunSpec};
 
 pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     let prompt = built::reading(spec, files, |files| match spec.kind {
@@ -30,6 +30,19 @@ pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
             built::reading(spec, files, |files| Ok(bake::needs_no_model(spec, files))).unwrap_or(true)
         }
     }
+}
+
+/// Whether the run is a tweak that leaves the choice of knobs to its runner.
+pub fn is_ideas(spec: &RunSpec) -> bool {
+    spec.kind == Kind::Tweak && tweak::request(spec).is_none()
+}
+
+/// The knobs of `dc_set_props` in the sources of the run's page, and in further `components`.
+pub fn declared_knobs(spec: &RunSpec, files: &dyn Files, components: &[ProjectPath]) -> Result<Vec<Knob>> {
+    let state =
+        built::reading(spec, files, |files| faults::State::read(files, tweak::page_path(spec)?, components))?;
+    let knobs = state.reading.knobs.into_iter().map(|found| found.knob);
+    Ok(knobs.filter(|knob| knob.source == KnobSource::Declared).collect())
 }
 
 pub fn title(spec: &RunSpec) -> String {

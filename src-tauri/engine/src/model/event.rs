@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, Hunk, Status, Usage};
+use super::{Error, Hunk, ImageId, Status, Usage};
 
 /// One thing that happened in a run, the same whichever runner it came from. Events are storage; people read
 /// the steps that `transcript` makes of them. `agent` is a helper agent's id, or `None` for the main one.
@@ -67,6 +67,11 @@ pub enum Event {
     Error {
         error: Error,
         retrying: bool,
+    },
+    /// The page check found a fault. The pictures show the page before and after.
+    Finding {
+        text: String,
+        pictures: Option<[ImageId; 2]>,
     },
     /// From Fettle itself: the run moved on, or there is something to know about it.
     Status {

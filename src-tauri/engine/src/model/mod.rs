@@ -14,6 +14,7 @@ mod knob;
 mod local_url;
 mod path;
 mod preset;
+pub mod probe;
 mod run;
 mod runner;
 mod serving;

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Error, Hunk, Status, Timestamp, ToolKind};
+use super::{Error, Hunk, ImageId, Status, Timestamp, ToolKind};
 
 /// One row of a run's transcript. It keeps its `index` while its body changes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -40,6 +40,12 @@ pub enum StepBody {
     ErrorRow {
         error: Error,
         retrying: bool,
+    },
+    /// A fault that the page check found.
+    Finding {
+        text: String,
+        /// Before and after.
+        pictures: Option<[ImageId; 2]>,
     },
     AgentRow {
         task: String,

@@ -1,5 +1,4 @@
 //! A project shown as it would be with some of its files replaced. The project itself is never written.
-#![allow(dead_code)]
 
 mod build;
 mod server;

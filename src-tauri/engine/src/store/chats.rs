@@ -5,7 +5,7 @@ use std::path::Path;
 use sqlx::{FromRow, Row};
 
 use super::{Store, Transaction, text};
-use crate::model::{Chat, ChatId, Error, ErrorCode, Image, ImageId, Result, RunRecord, now};
+use crate::model::{Chat, ChatId, Error, ErrorCode, Image, ImageId, Result, RunId, RunRecord, now};
 
 /// The one that was last written to comes first.
 pub async fn list(store: &Store, root: &Path) -> Result<Vec<Chat>> {
@@ -32,9 +32,10 @@ pub async fn put_first(write: &mut Transaction, run: &RunRecord) -> Result<()> {
     Ok(())
 }
 
-pub async fn add_image(store: &Store, image: &Image) -> Result<ImageId> {
+/// With a `run`, it is kept for as long as that is.
+pub async fn add_image(store: &Store, image: &Image, run: Option<&RunId>) -> Result<ImageId> {
     let id = ImageId::random();
-    let insert = sqlx::query("INSERT INTO images VALUES (?, ?, ?, ?)").bind(&id).bind(now());
+    let insert = sqlx::query("INSERT INTO images VALUES (?, ?, ?, ?, ?)").bind(&id).bind(now()).bind(run);
     store.execute(insert.bind(&image.media_type).bind(&image.bytes)).await?;
     Ok(id)
 }

@@ -57,7 +57,8 @@ async fn drop_unused_blobs(store: &Store) -> Result<()> {
                     UNION SELECT after_hash FROM changes WHERE after_hash NOT NULL)";
     store.execute(sqlx::query(delete)).await?;
     // A new picture may belong to a message that is still being written.
-    let delete = "DELETE FROM images WHERE at < unixepoch('now', '-1 day') * 1000 AND id NOT IN (
+    let delete =
+        "DELETE FROM images WHERE run IS NULL AND at < unixepoch('now', '-1 day') * 1000 AND id NOT IN (
                     SELECT value FROM runs, json_each(spec_json, '$.images') WHERE chat NOT NULL)";
     store.execute(sqlx::query(delete)).await
 }

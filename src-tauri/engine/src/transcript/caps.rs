@@ -20,7 +20,9 @@ pub fn cap_event(event: &mut Event) {
             cap_diff(diff);
         }
         Event::ToolSummary { summary: text, .. } | Event::AgentSpawned { task: text, .. } => cap(text, LABEL),
-        Event::AgentCompleted { summary: Some(text), .. } | Event::Status { text, .. } => cap(text, OUTPUT),
+        Event::AgentCompleted { summary: Some(text), .. }
+        | Event::Status { text, .. }
+        | Event::Finding { text, .. } => cap(text, OUTPUT),
         Event::Error { error, .. } | Event::Done { error: Some(error) } => cap(&mut error.message, OUTPUT),
         Event::AgentCompleted { summary: None, .. }
         | Event::Done { error: None }

@@ -16,7 +16,10 @@ pub fn advance(progress: &mut Progress, event: &Event) {
             None
         }
         Event::ContextUsage { usage } => return update_usage(&mut progress.usage, usage),
-        Event::ToolResult { .. } | Event::ToolSummary { .. } | Event::Status { status: None, .. } => return,
+        Event::Finding { .. }
+        | Event::ToolResult { .. }
+        | Event::ToolSummary { .. }
+        | Event::Status { status: None, .. } => return,
     };
     progress.activity = activity;
 }

@@ -119,6 +119,9 @@ impl Projection {
                 }
             }
             Event::Status { status, text } => self.report(*status, text, at),
+            Event::Finding { text, pictures } => {
+                self.add_row(StepBody::Finding { text: text.clone(), pictures: pictures.clone() }, at);
+            }
             Event::ContextUsage { .. } | Event::ProviderSession { .. } => {}
         }
     }
@@ -167,8 +170,12 @@ impl Projection {
         if status.is_some_and(|status| !status.is_active()) {
             self.close_all();
         }
+        self.add_row(StepBody::StatusRow { status, text: text.to_owned() }, at);
+    }
+
+    fn add_row(&mut self, body: StepBody, at: Timestamp) {
         self.close(&Subject::Speech(None));
-        let row = self.next_step(&None, StepBody::StatusRow { status, text: text.to_owned() }, at);
+        let row = self.next_step(&None, body, at);
         self.changes.insert(row.index, row);
     }
 

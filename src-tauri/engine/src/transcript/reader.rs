@@ -59,7 +59,7 @@ fn may_change(step: &Step, earlier: &[Step], later: &[Step]) -> bool {
             *status == StepStatus::Running
         }
         StepBody::ErrorRow { retrying, .. } => *retrying && later.is_empty(),
-        StepBody::StatusRow { .. } => false,
+        StepBody::StatusRow { .. } | StepBody::Finding { .. } => false,
     }
 }
 

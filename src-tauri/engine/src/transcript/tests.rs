@@ -218,6 +218,7 @@ fn project<'a>(pieces: impl IntoIterator<Item = &'a [Event]>) -> Vec<Step> {
 fn describe(steps: &[Step]) -> Vec<String> {
     let suffix = |holds: &bool, words| if *holds { words } else { "" };
     let body = |body: &StepBody| match body {
+        StepBody::Finding { text, .. } => format!("finding {text}"),
         StepBody::AssistantMessage { text, streaming } => format!("{text}{}", suffix(streaming, "…")),
         StepBody::ToolCard { title, status, .. } => format!("{title} {status:?}"),
         StepBody::StatusRow { text, .. } => text.clone(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
+use crate::check::PageCheck;
 use crate::kinds::{self, Accepted, Candidate};
 use crate::model::{Change, Either, Error, Overlay, Result, RunRecord, RunSpec, Status, Version, name_paths};
 use crate::os;
@@ -21,6 +22,7 @@ pub async fn judge(
     store: &Store,
     run: &RunRecord,
     shadow: &Arc<Shadow>,
+    page_check: Option<&mut PageCheck>,
     stop: &CancellationToken,
 ) -> Result<Judged> {
     let id = &run.id;
@@ -36,7 +38,11 @@ pub async fn judge(
 
     let trials = async {
         verdict?;
-        super::types::check(store, shadow.project(), run, &changes).await
+        super::types::check(store, shadow.project(), run, &changes).await?;
+        match page_check {
+            Some(page_check) => super::page::check(store, shadow.project(), run, &changes, page_check).await,
+            None => Ok(()),
+        }
     };
     let refusal = stop.run_until_cancelled(trials).await.ok_or_else(super::interrupted)?.err();
     Ok(Judged { changes, refusal })

@@ -6,9 +6,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::drive::drive;
 use super::judge::{Judged, judge};
+use crate::check::PageCheck;
 use crate::history::Writer;
 use crate::landing::{self, OnDrift};
-use crate::model::{Error, ErrorCode, Prompt, Result, RunRecord, RunSpec, Runner, Status};
+use crate::model::{Error, ErrorCode, Kind, Prompt, Result, RunRecord, RunSpec, Runner, Status};
 use crate::project::Project;
 use crate::runs::{self, Next};
 use crate::settings::Settings;
@@ -21,6 +22,9 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let (store, id) = (&store, &run.id);
     let settings = Settings::load(&store.home().settings_file)?;
     let project = Project::open(&run.project)?;
+
+    let is_checked = settings.check_pages && run.kind != Kind::Chat;
+    let mut page_check = is_checked.then(|| PageCheck::begin(store, &project, &run.spec));
 
     let (spec, files) = (run.spec.clone(), project.clone());
     let is_free = os::blocking(move || Ok(kinds::needs_no_model(&spec, &files))).await?;
@@ -38,7 +42,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let result = loop {
         let run = runs::advance(store, id, Next::stage(Status::Running, stage)).await?;
         drive(store, &run, &launch, &shadow, asked, settings.timeout(run.kind), &stop).await?;
-        let judged = judge(store, &run, &shadow, &stop).await?;
+        let judged = judge(store, &run, &shadow, page_check.as_mut(), &stop).await?;
         let Some(refusal) =
             judged.refusal.clone().filter(|it| it.code == ErrorCode::InvalidResult && repairs > 0)
         else {
@@ -48,7 +52,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
         (asked, stage) = (kinds::repair(&prompt, &refusal), format!("{} is mending that", launch.name()));
         runs::setback(store, id, refusal).await?;
     };
-    drop(shadow);
+    drop((shadow, page_check));
 
     conclude(store, &project, &run, result, &settings).await
 }

@@ -1,9 +1,8 @@
 use std::path::Path;
 
 use fettle_engine::api::{self, Project};
-use fettle_engine::model::{Error, ErrorCode, Result};
+use fettle_engine::model::Result;
 
-use super::worker::this_program;
 use crate::reply::Reply;
 use crate::show;
 
@@ -16,11 +15,7 @@ pub fn open(folder: Option<&Path>, path: Option<&Path>) -> Result<Reply> {
     };
     let root = project.as_ref().map(Project::root);
 
-    let app = this_program()?.with_file_name(format!("fettle-app{}", std::env::consts::EXE_SUFFIX));
-    if !app.is_file() {
-        return Err(Error::new(ErrorCode::NotFound, format!("Fettle's window is not at {}.", app.display()))
-            .with_fix("Install Fettle again, and keep `fettle` and `fettle-app` in one folder."));
-    }
+    let app = api::app_program()?;
     // A detached app has no terminal to complain to.
     api::need_display()?;
     api::spawn_detached(&app, root)?;

@@ -100,6 +100,7 @@ fn lines_of(body: &StepBody, is_final: bool) -> Lines {
         }
         StepBody::StatusRow { status, text } => vec![status_row(*status, text)],
         StepBody::ErrorRow { error, retrying } => error_row(error, *retrying),
+        StepBody::Finding { text, pictures } => finding(text, pictures.is_some()),
         StepBody::AgentRow { task, summary, status, .. } => helper(task, summary.as_deref(), *status),
     };
     Lines { settled, passing: Vec::new() }
@@ -160,6 +161,13 @@ fn error_row(error: &Error, retrying: bool) -> Vec<Line> {
         return super::error(error);
     }
     vec![cell(style::NOTICE, "↻ ").wrapping_here().plain(&error.message).with(style::QUIET, " Tried again.")]
+}
+
+fn finding(text: &str, has_pictures: bool) -> Vec<Line> {
+    let heading =
+        cell(style::BAD, "✗ ").wrapping_here().with(style::STRONG, "Page check").plain("  ").plain(text);
+    let pictures = "Its before and after pictures are in the window, and in `fettle serve`.";
+    [heading].into_iter().chain(has_pictures.then(|| indented().with(style::QUIET, pictures))).collect()
 }
 
 /// The report names the task again, since the helper's own steps may have come between.

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use fettle_engine::api::{Engine, Project, RunFeed};
-use fettle_engine::model::{Error, ErrorCode, FileDiff, Notice, Result, RunRecord, StepPage, StepQuery};
+use fettle_engine::model::{
+    Error, ErrorCode, FileDiff, ImageId, Notice, Result, RunRecord, StepPage, StepQuery,
+};
 use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
 
@@ -23,6 +25,7 @@ pub fn routes(engine: Engine, project: Option<Project>) -> Router {
         .route("/runs", get(runs))
         .route("/runs/{id}/steps", get(steps))
         .route("/runs/{id}/diff", get(diff))
+        .route("/images/{id}", get(image))
         .route("/events", get(events))
         .with_state(View { engine, project })
 }
@@ -56,6 +59,15 @@ async fn steps(State(view): State<View>, id: Id, asked: Asked) -> Answer<StepPag
 
 async fn diff(State(view): State<View>, id: Id) -> Answer<Vec<FileDiff>> {
     Ok(Json(view.engine.run_diff(view.run(id).await?.id.as_str()).await?))
+}
+
+/// Only a step that the viewer shows gives away a picture's id.
+async fn image(
+    State(view): State<View>,
+    id: Result<Path<ImageId>, PathRejection>,
+) -> Result<Response, Refusal> {
+    let image = view.engine.image(&id.map_err(bad_input)?.0).await?;
+    Ok(([(header::CONTENT_TYPE, image.media_type)], image.bytes).into_response())
 }
 
 /// The feed is open before the response begins, so a page that then reads the runs misses nothing.

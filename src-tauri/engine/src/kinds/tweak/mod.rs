@@ -26,7 +26,7 @@ pub fn title(spec: &RunSpec) -> String {
 }
 
 /// `None` for Ideas.
-fn request(spec: &RunSpec) -> Option<&str> {
+pub fn request(spec: &RunSpec) -> Option<&str> {
     spec.request.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 

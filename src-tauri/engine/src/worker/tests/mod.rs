@@ -82,7 +82,8 @@ impl Rig {
     async fn finish(&self, Working { run, shadow, .. }: Working) -> RunRecord {
         let settings = self.engine.settings().unwrap();
         let rest = async {
-            let judged = super::judge::judge(&self.store, &run, &shadow.into(), &Default::default()).await?;
+            let judged =
+                super::judge::judge(&self.store, &run, &shadow.into(), None, &Default::default()).await?;
             pipeline::conclude(&self.store, &self.project, &run, judged, &settings).await
         };
         if let Err(error) = rest.await {

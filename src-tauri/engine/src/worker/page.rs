@@ -1,0 +1,73 @@
+//! The last step of validation: whether the page works in the real web engine.
+
+use crate::check::{Claim, Claims, Finding, PageCheck};
+use crate::landing::review;
+use crate::model::{Change, Event, Kind, Knob, Overlay, Result, RunRecord, Runner, Way};
+use crate::project::Project;
+use crate::store::{self, Store};
+use crate::transcript::Recorder;
+use crate::{kinds, os, runs};
+
+/// A check that cannot be made is only a note, since that says nothing against the result.
+pub async fn check(
+    store: &Store,
+    project: &Project,
+    run: &RunRecord,
+    changes: &[Change],
+    page_check: &mut PageCheck,
+) -> Result<()> {
+    let note = |texts| runs::note(store, &run.id, None, texts);
+    let unchecked = |why: &str| note(vec![format!("The page was not checked. {why}")]);
+    let setup = store::projects::setup(store, project.root()).await?.unwrap_or_default();
+    if matches!(setup.way, Way::Serve { .. } | Way::Build { .. }) && review::may_run_code(project, changes) {
+        return unchecked("The result changes what tools run.").await;
+    }
+    let judging = async { page_check.judge(changes, &claims(project, run, changes).await?).await };
+    let verdict = match judging.await {
+        Ok(verdict) => verdict,
+        Err(error) => return unchecked(&error.message).await,
+    };
+    note(verdict.notes).await?;
+    if verdict.findings.is_empty() {
+        return note(vec!["The page passed its check.".to_owned()]).await;
+    }
+    let sentences = verdict.findings.iter().map(|finding| finding.text.clone()).collect();
+    for finding in verdict.findings {
+        record(store, run, finding).await?;
+    }
+    Err(kinds::rejection(sentences).with_fix("Retry, or look at the findings and apply it anyway."))
+}
+
+async fn claims(project: &Project, run: &RunRecord, changes: &[Change]) -> Result<Claims> {
+    let (project, spec, changes) = (project.clone(), run.spec.clone(), changes.to_vec());
+    let forgives_dead_knobs = run.runner == Some(Runner::Builtin);
+    os::blocking(move || {
+        let (before, after) = (Overlay::before(&project, &changes), Overlay::after(&project, &changes));
+        let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
+        let old = kinds::declared_knobs(&spec, &before, &changed)?;
+        let own = kinds::declared_knobs(&spec, &after, &[])?;
+        // The running page may load a changed file in a way that its source does not show.
+        let mut others = kinds::declared_knobs(&spec, &after, &changed)?;
+        others.retain(|other| own.iter().all(|knob| knob.name != other.name));
+        let claim = |knob: &Knob, is_on_page| {
+            let is_same =
+                |it: &Knob| (&it.name, &it.control, &it.css) == (&knob.name, &knob.control, &knob.css);
+            Claim { knob: knob.clone(), is_new: !old.iter().any(is_same), is_on_page }
+        };
+        let knobs = own.iter().map(|it| claim(it, true)).chain(others.iter().map(|it| claim(it, false)));
+        let keeps_look = spec.kind == Kind::Bake || kinds::is_ideas(&spec);
+        Ok(Claims { knobs: knobs.collect(), keeps_look, forgives_dead_knobs })
+    })
+    .await
+}
+
+async fn record(store: &Store, run: &RunRecord, Finding { text, pictures }: Finding) -> Result<()> {
+    let pictures = match os::blocking(move || pictures.map(|it| it.encode()).transpose()).await? {
+        Some([before, after]) => Some([
+            store::chats::add_image(store, &before, Some(&run.id)).await?,
+            store::chats::add_image(store, &after, Some(&run.id)).await?,
+        ]),
+        None => None,
+    };
+    Recorder::new(store, &run.id).record(vec![Event::Finding { text, pictures }]).await
+}
