@@ -31,7 +31,7 @@ export function survey() {
     ["", "::before", "::after"].flatMap((pseudo) => {
       const style = getComputedStyle(element, pseudo);
       if (pseudo && style.content === "none") return [];
-      const computed = (property: string) => style.getPropertyValue(property).replaceAll(location.origin, "");
+      const computed = (property: string) => comparable(style.getPropertyValue(property));
       const values = Object.fromEntries(properties.map((property) => [property, computed(property)]));
       return { name: nameOf(element) + pseudo, values: { ...values, text: ownText(element) } };
     }),
@@ -47,6 +47,16 @@ export function visibleText(): number {
     return length > 0 && shows(element) ? length : 0;
   });
   return lengths.reduce((sum, length) => sum + length, 0);
+}
+
+/** Without the stage's port, and with a mixed colour spelt as a plain one is. */
+function comparable(value: string): string {
+  const asRgb = (_: string, channels: string) =>
+    `rgb(${channels
+      .split(" ")
+      .map((it) => Math.round(Number(it) * 255))
+      .join(", ")})`;
+  return value.replaceAll(location.origin, "").replace(/color\(srgb ([\d. ]+)\)/g, asRgb);
 }
 
 function ownText({ childNodes }: Element): string {

@@ -108,6 +108,11 @@ impl Trial<'_> {
                 self.verdict.find(format!("Turning “{name}” causes an error: {error}"), turn.pictures);
                 continue;
             }
+            if self.claims.forgives_dead_knobs {
+                // A closer look takes seconds, and could only end in a note too.
+                self.verdict.notes.push(format!("Turning “{name}” showed nothing on the first screen."));
+                continue;
+            }
             match self.effect(probes, knob).await {
                 Ok(Effect::Seen) => {}
                 Ok(Effect::Unseen(why)) => {

@@ -40,7 +40,7 @@ pub struct Claim {
     pub knob: Knob,
     /// The result adds or changes it.
     pub is_new: bool,
-    /// The page is known to load its file.
+    /// It is meant for this page, and not perhaps for another.
     pub is_on_page: bool,
 }
 

@@ -2,7 +2,8 @@
 
 use crate::check::{Claim, Claims, Finding, PageCheck};
 use crate::landing::review;
-use crate::model::{Change, Event, Kind, Knob, Overlay, Result, RunRecord, Runner, Way};
+use crate::model::{Change, Event, Files, Kind, Knob, Overlay, ProjectPath, Result, RunRecord, Runner, Way};
+use crate::page::{Language, has_word};
 use crate::project::Project;
 use crate::store::{self, Store};
 use crate::transcript::Recorder;
@@ -22,7 +23,9 @@ pub async fn check(
     if matches!(setup.way, Way::Serve { .. } | Way::Build { .. }) && review::may_run_code(project, changes) {
         return unchecked("The result changes what tools run.").await;
     }
-    let judging = async { page_check.judge(changes, &claims(project, run, changes).await?).await };
+    let judging = async {
+        page_check.judge(changes, &claims(project, run, changes, setup.way == Way::Files).await?).await
+    };
     let verdict = match judging.await {
         Ok(verdict) => verdict,
         Err(error) => return unchecked(&error.message).await,
@@ -38,7 +41,7 @@ pub async fn check(
     Err(kinds::rejection(sentences).with_fix("Retry, or look at the findings and apply it anyway."))
 }
 
-async fn claims(project: &Project, run: &RunRecord, changes: &[Change]) -> Result<Claims> {
+async fn claims(project: &Project, run: &RunRecord, changes: &[Change], is_static: bool) -> Result<Claims> {
     let (project, spec, changes) = (project.clone(), run.spec.clone(), changes.to_vec());
     let forgives_dead_knobs = run.runner == Some(Runner::Builtin);
     os::blocking(move || {
@@ -54,7 +57,22 @@ async fn claims(project: &Project, run: &RunRecord, changes: &[Change]) -> Resul
                 |it: &Knob| (&it.name, &it.control, &it.css) == (&knob.name, &knob.control, &knob.css);
             Claim { knob: knob.clone(), is_new: !old.iter().any(is_same), is_on_page }
         };
-        let knobs = own.iter().map(|it| claim(it, true)).chain(others.iter().map(|it| claim(it, false)));
+        // Only a bundler loads files that nothing names. So on a static site, a script that no other file names is
+        // this page's or nobody's.
+        let is_elsewhere = |knob: &Knob| {
+            let Some(file) = knob.file.as_ref().filter(|it| !it.extension().starts_with("htm")) else {
+                return true;
+            };
+            let names_it = |path: &ProjectPath| {
+                let code = Language::of(path).and_then(|_| after.read(path).ok()?).unwrap_or_default();
+                has_word(&String::from_utf8_lossy(&code), file.name())
+            };
+            after.paths().unwrap_or_default().iter().any(|it| Some(it) != spec.page.as_ref() && names_it(it))
+        };
+        let knobs = own
+            .iter()
+            .map(|it| claim(it, true))
+            .chain(others.iter().map(|it| claim(it, is_static && !is_elsewhere(it))));
         let keeps_look = spec.kind == Kind::Bake || kinds::is_ideas(&spec);
         Ok(Claims { knobs: knobs.collect(), keeps_look, forgives_dead_knobs })
     })
