@@ -1,5 +1,6 @@
 //! Every whole-product test is a module of this one binary, which keeps linking short.
 
+mod almanac;
 mod built_sites;
 mod check;
 mod check_cases;

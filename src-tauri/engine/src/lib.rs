@@ -3,6 +3,7 @@
 //! The modules are floors, and imports point down; `docs/architecture.md` has the map. Both programs enter
 //! through [`api`] and speak in the types of [`model`].
 
+mod almanac;
 pub mod api;
 pub mod model;
 

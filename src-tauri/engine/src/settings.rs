@@ -18,6 +18,7 @@ pub struct Settings {
     pub runner: Option<Runner>,
     pub tweak_timeout_seconds: u64,
     pub chat_timeout_seconds: u64,
+    pub almanac_timeout_seconds: u64,
     /// Load the page off screen before a tweak or a bake applies.
     pub check_pages: bool,
     /// How many more turns an agent gets to mend a result that was refused.
@@ -61,6 +62,7 @@ impl Default for Settings {
             runner: None,
             tweak_timeout_seconds: 600,
             chat_timeout_seconds: 1800,
+            almanac_timeout_seconds: 1800,
             check_pages: true,
             repair_turns: 1,
             parallel_jobs: 3,
@@ -100,6 +102,7 @@ impl Settings {
         Duration::from_secs(match kind {
             Kind::Tweak | Kind::Bake => self.tweak_timeout_seconds,
             Kind::Chat => self.chat_timeout_seconds,
+            Kind::Build | Kind::Ingest | Kind::Garden => self.almanac_timeout_seconds,
         })
     }
 

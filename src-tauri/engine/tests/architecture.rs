@@ -11,7 +11,7 @@ const FLOORS: &[&[&str]] = &[
     &["kinds", "harness", "runs", "check"],
     &["transcript", "tuning", "instant", "stage"],
     &["shadow", "history", "preview", "routes", "tools"],
-    &["project", "knobs"],
+    &["project", "knobs", "almanac"],
     &["page", "lines", "store", "settings"],
     &["os"],
     &["model"],

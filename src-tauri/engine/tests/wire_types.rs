@@ -23,6 +23,7 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_interface_has_todays_types() {
     let mut found = Declarations(BTreeMap::new());
+    found.visit::<Almanac>();
     found.visit::<Chat>();
     found.visit::<Entry>();
     found.visit::<EndpointChange>();

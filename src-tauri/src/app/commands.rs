@@ -55,6 +55,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         chat,
         chats,
         chat_turns,
+        almanac,
+        almanac_page,
+        start_almanac,
+        ingest,
+        garden,
+        pick_inputs,
         add_image,
         image,
         follow_drops,
@@ -314,6 +320,41 @@ async fn chats(app: App<'_>) -> Result<Vec<Chat>> {
 #[tauri::command]
 async fn chat_turns(app: App<'_>, chat: ChatId) -> Result<Vec<RunRecord>> {
     app.engine.chat_turns(&app.window.project()?, &chat).await
+}
+
+#[tauri::command]
+async fn almanac(app: App<'_>) -> Result<Option<Almanac>> {
+    app.engine.almanac(&app.window.project()?).await
+}
+
+#[tauri::command]
+async fn almanac_page(app: App<'_>, path: ProjectPath) -> Result<String> {
+    app.engine.almanac_page(&app.window.project()?, &path).await
+}
+
+#[tauri::command]
+async fn start_almanac(app: App<'_>, guidance: String) -> Result<RunRecord> {
+    let project = app.window.project()?;
+    app.engine.start_almanac(&project).await?;
+    app.engine.queue(&project, RunSpec { guidance: Some(guidance), ..RunSpec::of(Kind::Build) }).await
+}
+
+/// With no inputs it is a sync. A relative one is in the project.
+#[tauri::command]
+async fn ingest(app: App<'_>, inputs: Vec<PathBuf>) -> Result<RunRecord> {
+    let project = app.window.project()?;
+    let inputs = inputs.iter().map(|input| project.root().join(input)).collect();
+    app.engine.queue(&project, RunSpec { inputs, ..RunSpec::of(Kind::Ingest) }).await
+}
+
+#[tauri::command]
+async fn garden(app: App<'_>) -> Result<RunRecord> {
+    app.engine.queue(&app.window.project()?, RunSpec::of(Kind::Garden)).await
+}
+
+#[tauri::command]
+async fn pick_inputs(parent: WebviewWindow, folders: bool) -> Result<Vec<PathBuf>> {
+    Ok(dialogs::pick_inputs(&parent, folders).await)
 }
 
 /// The request's body is the picture itself.

@@ -15,6 +15,19 @@ pub async fn pick_folder(window: &WebviewWindow) -> Option<PathBuf> {
     answered.await.ok()??.into_path().ok()
 }
 
+/// None where the person backs out.
+pub async fn pick_inputs(window: &WebviewWindow, folders: bool) -> Vec<PathBuf> {
+    let (answer, answered) = tokio::sync::oneshot::channel();
+    let dialog = window.dialog().file().set_title("Add to the almanac").set_parent(window);
+    let tell = |picked| drop(answer.send(picked));
+    if folders {
+        dialog.pick_folders(tell)
+    } else {
+        dialog.pick_files(tell)
+    }
+    answered.await.into_iter().flatten().flatten().filter_map(|path| path.into_path().ok()).collect()
+}
+
 pub async fn confirm_quit(app: &AppHandle, question: &str) -> bool {
     let (answer, answered) = tokio::sync::oneshot::channel();
     let buttons = MessageDialogButtons::OkCancelCustom("Stop and quit".into(), "Keep running".into());

@@ -86,6 +86,26 @@ Examples:
         #[command(flatten)]
         options: JobOptions,
     },
+    /// Start the almanac, the project's design memory, and have an agent write it
+    #[command(
+        after_help = "Examples:\n  fettle init --wait\n  fettle init --guidance \"dwell on the voice\""
+    )]
+    Init(JobOptions),
+    /// Have an agent fold files or folders, from anywhere, into the almanac
+    #[command(after_help = "Examples:\n  fettle ingest DESIGN.md\n  fettle ingest ~/brand notes.txt --wait")]
+    Ingest {
+        /// Relative to the current folder
+        #[arg(required = true, value_name = "INPUT")]
+        inputs: Vec<PathBuf>,
+        #[command(flatten)]
+        options: JobOptions,
+    },
+    /// Have an agent mend the almanac's stale, repeated or unlinked pages
+    #[command(after_help = "Examples:\n  fettle garden\n  fettle garden --wait")]
+    Garden(JobOptions),
+    /// Have an agent fold the chats and changes since the last sync into the almanac
+    #[command(after_help = "Examples:\n  fettle sync\n  fettle sync --wait")]
+    Sync(JobOptions),
     /// List jobs, look into one, or decide what becomes of it
     #[command(after_help = "\
 Examples:

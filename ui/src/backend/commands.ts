@@ -2,6 +2,7 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type {
+  Almanac,
   ApiError,
   Chat,
   ChatId,
@@ -115,6 +116,14 @@ export const backend = {
   followDrops: (onFile: (bytes: ArrayBuffer) => void) =>
     invoke<void>("follow_drops", { channel: new Channel(onFile) }),
   image: (id: ImageId) => invoke<ArrayBuffer>("image", { id }),
+
+  almanac: () => invoke<Almanac | null>("almanac"),
+  almanacPage: (path: ProjectPath) => invoke<string>("almanac_page", { path }),
+  startAlmanac: (guidance: string) => invoke<RunRecord>("start_almanac", { guidance }),
+  /** With no inputs it is a sync. */
+  ingest: (inputs: string[]) => invoke<RunRecord>("ingest", { inputs }),
+  garden: () => invoke<RunRecord>("garden"),
+  pickInputs: (folders: boolean) => invoke<string[]>("pick_inputs", { folders }),
 
   history: (limit: number) => invoke<Entry[]>("history", { limit }),
   stageEntry: (id: StageId, entry: EntryId, side: Side) => invoke<string>("stage_entry", { id, entry, side }),

@@ -6,6 +6,25 @@
 export type Address = string;
 
 /**
+ * A project's design memory, as its files stand.
+ */
+export type Almanac = { topics: Array<Topic>, 
+/**
+ * Every page, the front page first.
+ */
+pages: Array<AlmanacPage>, 
+/**
+ * A sentence for each thing that is wrong with the topics or the links.
+ */
+faults: Array<string>, };
+
+export type AlmanacPage = { path: ProjectPath, 
+/**
+ * Its first heading, or else its file's name.
+ */
+title: string, };
+
+/**
  * What went wrong and what to do next, in sentences that a designer can act on.
  */
 export type ApiError = { code: ErrorCode, message: string, 
@@ -227,7 +246,7 @@ export type KeySource = string;
 /**
  * What a run is for: a prompt plus a validator.
  */
-export type Kind = "tweak" | "bake" | "chat";
+export type Kind = "tweak" | "bake" | "chat" | "build" | "ingest" | "garden";
 
 /**
  * A control that a page offers.
@@ -446,7 +465,11 @@ request: string | null,
 /**
  * The conversation that a chat turn belongs to.
  */
-chat: ChatId | null, images: Array<ImageId>, variant: Variant | null, };
+chat: ChatId | null, images: Array<ImageId>, variant: Variant | null, 
+/**
+ * The files and folders to ingest, as absolute paths. An ingest with none is a sync.
+ */
+inputs: Array<string>, };
 
 export type Runner = "claude" | "codex" | "api" | "builtin";
 
@@ -499,7 +522,7 @@ export type Settings = {
 /**
  * `None` means the first one that is ready.
  */
-runner: Runner | null, tweak_timeout_seconds: number, chat_timeout_seconds: number, 
+runner: Runner | null, tweak_timeout_seconds: number, chat_timeout_seconds: number, almanac_timeout_seconds: number, 
 /**
  * Load the page off screen before a tweak or a bake applies.
  */
@@ -638,6 +661,8 @@ is_generated: boolean,
 shorthands: Array<[string, string]>, };
 
 export type ToolKind = "read" | "search" | "edit" | "write" | "command" | "other";
+
+export type Topic = { name: string, about: string, pages: Array<ProjectPath>, };
 
 export type Usage = { input_tokens: number | null, output_tokens: number | null, 
 /**

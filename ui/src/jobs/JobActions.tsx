@@ -6,7 +6,7 @@ import { Button } from "../design/Button";
 import { listed } from "../design/words";
 import { reverse, VERBS } from "../history/store";
 import { PreviewButton } from "../variants/PreviewButton";
-import { activityOf, isActive, outcomeOf } from "./overview";
+import { activityOf, isAboutKnobs, isActive, outcomeOf } from "./overview";
 import { cancelRun, resolveRun, retryRun, sendToChat } from "./store";
 import "./JobActions.css";
 
@@ -25,7 +25,7 @@ export function JobActions({ run }: { run: RunRecord }) {
     );
   }
   const canApply = run.status === "failed" && run.changes.length > 0;
-  const canAsk = run.status === "failed" && run.kind !== "chat";
+  const canAsk = run.status === "failed" && isAboutKnobs(run);
   return (
     <footer className="job-actions">
       <span className="quiet truncated spacer">{canApply || canAsk ? null : consequenceOf(run)}</span>

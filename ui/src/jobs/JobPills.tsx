@@ -9,7 +9,7 @@ import { useNow } from "../design/useNow";
 import { elapsed } from "../design/words";
 import { DecisionPill } from "./DecisionPill";
 import { CancelButton, RetryButton, SendToChatButton } from "./JobActions";
-import { activityOf, stageOf } from "./overview";
+import { activityOf, isAboutKnobs, stageOf } from "./overview";
 import { dismissFailure, useOverview } from "./store";
 import "./JobPills.css";
 
@@ -17,15 +17,21 @@ type JobPillsProps = { isShown: (run: RunRecord) => boolean; onView: (id: RunId)
 
 /** A run that is shown in the sidebar needs no pill, and a chat turn gets one only where it needs the person. */
 export function JobPills({ isShown, onView }: JobPillsProps) {
-  const { active, queued, undecided, failures } = useOverview("single");
-  const chat = useOverview("chat");
+  const [almanac, tweaks, chat] = [useOverview("almanac"), useOverview("single"), useOverview("chat")];
+  const lanes = [tweaks, chat, almanac];
   const isHidden = (run: RunRecord) => !isShown(run);
-  const [decision, ...others] = [...undecided, ...chat.undecided].filter(isHidden);
-  const failed = [failures, chat.failures].flatMap((runs) => runs.find(isHidden) ?? []);
+  const [decision, ...others] = lanes.flatMap(({ undecided }) => undecided).filter(isHidden);
+  const failed = lanes.flatMap(({ failures }) => failures.find(isHidden) ?? []);
   const view = ({ id }: RunRecord) => <Button onClick={() => onView(id)}>View</Button>;
   return (
     <>
-      {active && isHidden(active) && <ProgressPill run={active} queued={queued} view={view(active)} />}
+      {[almanac, tweaks].map(
+        ({ active, queued }) =>
+          active &&
+          isHidden(active) && (
+            <ProgressPill key={active.id} run={active} queued={queued} view={view(active)} />
+          ),
+      )}
       {failed.map((run) => (
         <FailurePill key={run.id} run={run} view={view(run)} />
       ))}
@@ -72,7 +78,7 @@ function FailurePill({ run, view }: { run: RunRecord; view: ReactNode }) {
       title={`Failed: ${run.title}`}
       actions={
         <>
-          {run.kind !== "chat" && <SendToChatButton run={run} />}
+          {isAboutKnobs(run) && <SendToChatButton run={run} />}
           <RetryButton id={run.id} />
         </>
       }

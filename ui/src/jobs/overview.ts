@@ -58,6 +58,10 @@ export function areRivals(one: RunRecord, other: RunRecord): boolean {
   return Boolean(one.spec.variant) && one.spec.variant?.set === other.spec.variant?.set;
 }
 
+export function isAboutKnobs({ kind }: RunRecord): boolean {
+  return kind === "tweak" || kind === "bake";
+}
+
 export function isActive(run: RunRecord): boolean {
   return ACTIVE.includes(run.status);
 }

@@ -5,7 +5,7 @@ import { backend } from "../backend/commands";
 import type { ProjectPath, Resolution, RunId, RunRecord, SeenElement } from "../backend/types";
 import { askInChat } from "../chat/draft";
 import { dismissToast, showError, showToast } from "../toast/store";
-import { type Overview, overview, requestOf } from "./overview";
+import { isAboutKnobs, type Overview, overview, requestOf } from "./overview";
 import { addRun, openRun, useOpenedRun, useRuns } from "./runs";
 
 const DISMISSALS_KEPT = 50;
@@ -13,13 +13,14 @@ const DISMISSALS_KEPT = 50;
 const useDismissed = create(persist(() => ({ ids: [] as RunId[] }), { name: "dismissed-failures" }));
 
 const SUMMED = {
-  background: (run: RunRecord) => run.kind !== "chat",
+  background: isAboutKnobs,
   /** Variants have a pill of their own. */
-  single: (run: RunRecord) => run.kind !== "chat" && !run.spec.variant,
+  single: (run: RunRecord) => isAboutKnobs(run) && !run.spec.variant,
   chat: (run: RunRecord) => run.kind === "chat",
+  almanac: (run: RunRecord) => !isAboutKnobs(run) && run.kind !== "chat",
 };
 
-/** Chat turns and background jobs are summed up apart, so that neither stands in for the other or hides it. */
+/** The lanes are summed up apart, so that none stands in for another or hides it. */
 export function useOverview(of: keyof typeof SUMMED = "background"): Overview {
   const { runs } = useRuns();
   const { ids } = useDismissed();
@@ -46,7 +47,7 @@ export function requestBake(page: ProjectPath): Promise<boolean> {
   return queueJob(() => backend.bake(page));
 }
 
-async function queueJob(queue: () => Promise<RunRecord>): Promise<boolean> {
+export async function queueJob(queue: () => Promise<RunRecord>): Promise<boolean> {
   // News of the last job would read as news of this one.
   dismissToast();
   try {

@@ -1,6 +1,6 @@
 // An agent's words are untrusted: HTML in them is shown as text, nothing is loaded, and only web links work.
 
-import { type MouseEvent, memo, type ReactNode } from "react";
+import { createContext, type MouseEvent, memo, type ReactNode, useContext } from "react";
 import render, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { reader } from "../backend/reader";
@@ -8,6 +8,9 @@ import "./Markdown.css";
 
 /** Parsing blocks the window, and some texts take time by the square of their length. */
 const LONGEST = 12_000;
+
+/** Gives what to do for a link that is not to the web, where there is anything. */
+export const LocalLinks = createContext<(address: string) => (() => void) | undefined>(() => undefined);
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link address={href}>{children}</Link>,
@@ -29,7 +32,18 @@ function format(text: string): ReactNode {
 }
 
 function Link({ address, children }: { address: string | undefined; children: ReactNode }) {
-  if (!address || !/^https?:\/\//.test(address)) return children;
+  const followLocal = useContext(LocalLinks);
+  if (!address) return children;
+  if (!/^https?:\/\//.test(address)) {
+    const follow = followLocal(address);
+    return follow ? (
+      <button type="button" className="local-link" onClick={follow}>
+        {children}
+      </button>
+    ) : (
+      children
+    );
+  }
   const open = (event: MouseEvent) => {
     event.preventDefault();
     reader.openInBrowser(address);

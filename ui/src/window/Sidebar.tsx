@@ -1,4 +1,5 @@
 import * as Tabs from "@radix-ui/react-tabs";
+import { AlmanacPanel } from "../almanac/AlmanacPanel";
 import { ChatPanel } from "../chat/ChatPanel";
 import { Button } from "../design/Button";
 import { HistoryPanel } from "../history/HistoryPanel";
@@ -28,6 +29,9 @@ export function Sidebar() {
           <Tabs.Trigger className="sidebar-tab" value="history">
             History
           </Tabs.Trigger>
+          <Tabs.Trigger className="sidebar-tab" value="almanac">
+            Almanac
+          </Tabs.Trigger>
         </Tabs.List>
         <Tabs.Content className="sidebar-panel" value="chat" tabIndex={-1}>
           <ChatPanel onViewSteps={showJob} />
@@ -37,6 +41,9 @@ export function Sidebar() {
         </Tabs.Content>
         <Tabs.Content className="sidebar-panel" value="history" tabIndex={-1}>
           <HistoryPanel />
+        </Tabs.Content>
+        <Tabs.Content className="sidebar-panel" value="almanac" tabIndex={-1}>
+          <AlmanacPanel />
         </Tabs.Content>
       </aside>
     </Tabs.Root>

@@ -1,5 +1,6 @@
 //! The one door that both programs use. Its methods are grouped by subject, one file each.
 
+mod almanac;
 mod chat;
 mod editor;
 mod held;

@@ -58,6 +58,9 @@ impl Engine {
         if let (Kind::Bake, Some(page)) = (spec.kind, &spec.page) {
             self.refuse_unsaved(project, page).await?;
         }
+        if spec.kind.keeps_the_almanac() {
+            super::almanac::check(project, &spec).await?;
+        }
         if spec.kind == Kind::Chat {
             super::chat::check_message(&self.store, &spec).await?;
         }

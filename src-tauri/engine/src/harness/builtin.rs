@@ -66,10 +66,10 @@ fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Ev
         let task = match spec.kind {
             _ if spec.variant.is_some() => Some("Trying several directions"),
             Kind::Tweak if spec.static_page().is_none() => Some("Adding knobs to a built site"),
-            Kind::Tweak | Kind::Chat if spec.request.is_some() => Some("A described tweak"),
-            Kind::Tweak | Kind::Chat => spec.element.is_some().then_some("Ideas for one element"),
+            Kind::Tweak if spec.request.is_some() => Some("A described tweak"),
             Kind::Bake => (!instant::leftovers(&instant::after_bake(written, page)?).is_empty())
                 .then_some("Baking a knob that a script drives"),
+            _ => spec.element.is_some().then_some("Ideas for one element"),
         };
         if let Some(task) = task {
             return Err(needs_an_agent(task, &no_agent));
@@ -77,10 +77,8 @@ fn work(folder: &Path, spec: &RunSpec, no_agent: Option<Error>) -> Result<Vec<Ev
         let ignored = spec.guidance.as_ref().map(|_| "Guidance is for an agent, so it was not followed.");
         events.extend(ignored.map(|text| Event::Status { status: None, text: text.to_owned() }));
     }
-    let Outcome { files: edited, report } = match spec.kind {
-        Kind::Tweak | Kind::Chat => instant::ideas(site)?,
-        Kind::Bake => instant::bake(site)?,
-    };
+    let Outcome { files: edited, report } =
+        if spec.kind == Kind::Bake { instant::bake(site)? } else { instant::ideas(site)? };
     if edited.is_empty() {
         return Ok(events);
     }

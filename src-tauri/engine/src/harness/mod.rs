@@ -109,6 +109,9 @@ pub async fn run(launch: &Launch, turn: Turn, events: Sender<Event>, stop: Cance
         Launch::Builtin(no_agent) if turn.spec.kind == Kind::Chat => {
             Err(builtin::needs_an_agent("Chat", no_agent))
         }
+        Launch::Builtin(no_agent) if turn.spec.kind.keeps_the_almanac() => {
+            Err(builtin::needs_an_agent("The almanac", no_agent))
+        }
         Launch::Builtin(no_agent) => builtin::run(&turn, Some(no_agent), &events).await,
         Launch::Agent(agent) => turn::run(agent, turn, events, stop).await,
         Launch::Api(endpoint) => api::run(endpoint, turn, events, stop).await,

@@ -61,6 +61,11 @@ impl Writer {
         .await
     }
 
+    /// Writes files of Fettle's own making.
+    pub async fn create(&self, title: &str, changes: Vec<Change>) -> Result<()> {
+        self.write(changes, &[], Record::New(NewEntry::new(EntryKind::Apply, title.to_owned()))).await
+    }
+
     /// Writes a run's result, and marks the run applied in the same step. Each change's `before` is what must be
     /// there now; otherwise nothing is written and the error is a conflict.
     pub async fn apply(

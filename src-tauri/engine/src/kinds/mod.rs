@@ -1,5 +1,6 @@
 //! What a run is for. A kind is a prompt plus a validator.
 
+mod almanac;
 mod app;
 mod bake;
 mod built;
@@ -9,6 +10,7 @@ mod faults;
 mod sections;
 mod tweak;
 
+pub use almanac::{MATERIAL, none_yet as no_almanac};
 pub use faults::rejection;
 
 use crate::model::{Error, Files, Kind, Knob, KnobSource, ProjectPath, Prompt, Result, RunRecord, RunSpec};
@@ -18,6 +20,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
         Kind::Tweak => tweak::prompt(spec, files),
         Kind::Bake => bake::prompt(spec, files),
         Kind::Chat => Ok(chat::prompt(spec, files)),
+        Kind::Build | Kind::Ingest | Kind::Garden => almanac::prompt(spec, files),
     })?;
     Ok(built::with_rules(spec, prompt))
 }
@@ -25,7 +28,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
 /// Whether the run is one that no agent should be paid for.
 pub fn needs_no_model(spec: &RunSpec, files: &dyn Files) -> bool {
     match spec.kind {
-        Kind::Tweak | Kind::Chat => false,
+        Kind::Tweak | Kind::Chat | Kind::Build | Kind::Ingest | Kind::Garden => false,
         Kind::Bake => {
             built::reading(spec, files, |files| Ok(bake::needs_no_model(spec, files))).unwrap_or(true)
         }
@@ -50,6 +53,7 @@ pub fn title(spec: &RunSpec) -> String {
         Kind::Tweak => tweak::title(spec),
         Kind::Bake => bake::title(spec),
         Kind::Chat => chat::title(spec),
+        Kind::Build | Kind::Ingest | Kind::Garden => almanac::title(spec),
     });
     spec.variant.iter().fold(title, |title, variant| format!("{title} · {}", variant.direction))
 }
@@ -68,12 +72,18 @@ pub fn entry_title(run: &RunRecord) -> String {
     if is_generic { format!("{}: {}", run.title, run.added_knobs.join(", ")) } else { run.title.clone() }
 }
 
+/// Whether a run of this kind may change the file. An edit to any other is left out of its result.
+pub fn may_change(kind: Kind, path: &ProjectPath) -> bool {
+    !kind.keeps_the_almanac() || crate::almanac::holds(path)
+}
+
 /// Judges a result by its files alone. Judging an amended result again asks for no more amendments.
 pub fn validate(spec: &RunSpec, result: &Candidate) -> Result<Accepted> {
     built::judging(spec, result, |result| match spec.kind {
         Kind::Tweak => tweak::validate(spec, result),
         Kind::Bake => bake::validate(spec, result),
         Kind::Chat => chat::validate(spec, result),
+        Kind::Build | Kind::Ingest | Kind::Garden => almanac::validate(result),
     })
 }
 

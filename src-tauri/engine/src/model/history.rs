@@ -20,7 +20,7 @@ pub struct Entry {
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum EntryKind {
-    /// A run's result.
+    /// A run's result, or the almanac's first files.
     Apply,
     /// Knob values.
     Save,

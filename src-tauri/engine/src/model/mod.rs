@@ -1,5 +1,6 @@
 //! The words that every floor and both programs share. Nothing here touches the disk.
 
+mod almanac;
 mod change;
 mod chat;
 mod element;
@@ -24,6 +25,7 @@ mod token;
 mod variant;
 mod window;
 
+pub use almanac::*;
 pub use change::*;
 pub use chat::*;
 pub use element::*;

@@ -16,6 +16,12 @@ pub enum Kind {
     Tweak,
     Bake,
     Chat,
+    /// Writes the almanac for the first time.
+    Build,
+    /// Folds material into the almanac.
+    Ingest,
+    /// Mends the almanac.
+    Garden,
 }
 
 impl Kind {
@@ -24,7 +30,12 @@ impl Kind {
         match self {
             Kind::Tweak | Kind::Bake => "tweaks",
             Kind::Chat => "chat",
+            Kind::Build | Kind::Ingest | Kind::Garden => "almanac",
         }
+    }
+
+    pub fn keeps_the_almanac(self) -> bool {
+        self.lane() == Kind::Build.lane()
     }
 }
 
@@ -50,6 +61,8 @@ pub struct RunSpec {
     pub chat: Option<ChatId>,
     pub images: Vec<ImageId>,
     pub variant: Option<Variant>,
+    /// The files and folders to ingest, as absolute paths. An ingest with none is a sync.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl RunSpec {
@@ -76,7 +89,7 @@ impl RunSpec {
         self.page.as_ref().filter(|page| !self.built.as_ref().is_some_and(|built| built.is_output(page)))
     }
 
-    fn of(kind: Kind) -> Self {
+    pub fn of(kind: Kind) -> Self {
         Self {
             kind,
             runner: None,
@@ -91,6 +104,7 @@ impl RunSpec {
             chat: None,
             images: Vec::new(),
             variant: None,
+            inputs: Vec::new(),
         }
     }
 }
@@ -138,7 +152,7 @@ impl Status {
         use Status::*;
         match self {
             Queued => matches!(next, Preparing | Failed | Cancelled),
-            Preparing => matches!(next, Running | Failed | Cancelled),
+            Preparing => matches!(next, Running | Done | Failed | Cancelled),
             Running => matches!(next, Validating | Failed | Cancelled),
             Validating => matches!(next, Running | Done | Waiting | Review) || Waiting.may_become(next),
             Waiting => matches!(next, Applying | Conflict | Failed | Cancelled),

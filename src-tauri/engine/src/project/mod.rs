@@ -1,5 +1,6 @@
 //! A person's folder: which of its files count, and reading them without leaving it. Nothing here writes.
 
+pub mod inputs;
 mod limits;
 mod scope;
 mod walk;

@@ -20,13 +20,14 @@ use crate::project::{Project, Scope};
 
 const STALE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 /// How many purposes have a shadow that is kept warm. Shadows with higher numbers, as for variants, are not kept.
-const USUAL: u32 = 3;
+const USUAL: u32 = 4;
 
 /// A project keeps one shadow warm for each. Chat's agent also remembers files by their whole paths.
 #[derive(Debug, Clone, Copy)]
 pub enum Purpose {
     Chat,
     Tweaks,
+    Almanac,
     /// Trying a result out, while its run still has the shadow in which it may be repaired.
     Trial,
     /// Running a server or a build. This one is not kept.
@@ -37,6 +38,7 @@ impl From<Kind> for Purpose {
     fn from(kind: Kind) -> Self {
         match kind {
             Kind::Chat => Self::Chat,
+            Kind::Build | Kind::Ingest | Kind::Garden => Self::Almanac,
             Kind::Tweak | Kind::Bake => Self::Tweaks,
         }
     }
@@ -84,6 +86,20 @@ impl Shadow {
 
     pub fn tree(&self) -> &Path {
         &self.tree
+    }
+
+    /// Adds a file that is not the project's, for a runner that has yet to start. The next sync takes it away.
+    pub fn bring_in(&self, path: &ProjectPath, bytes: &[u8]) -> Result<()> {
+        let file = path.under(&self.tree);
+        if path.ancestors().any(|folder| folder.under(&self.tree).is_symlink()) || file.is_symlink() {
+            return Err(Error::new(
+                ErrorCode::BadInput,
+                format!("A link in the project is in the way of {path}."),
+            ));
+        }
+        std::fs::create_dir_all(file.parent().unwrap_or(&self.tree))
+            .and_then(|()| std::fs::write(&file, bytes))
+            .or_cannot("write", file.display())
     }
 
     /// It holds the tree and all that is known of it.

@@ -54,6 +54,10 @@ fn read(shadow: &Shadow, spec: &RunSpec) -> Result<(Difference, Result<Accepted>
     // A result may load what the copy leaves out, such as a package or an ignored stylesheet.
     let seen = Either(&files, shadow.project());
     let Difference { changes, outside } = &mut difference;
+    outside.extend(
+        changes.extract_if(.., |change| !kinds::may_change(spec.kind, &change.path)).map(|it| it.path),
+    );
+    outside.retain(|path| !path.as_str().starts_with(kinds::MATERIAL));
     let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
     let (before, after) = (Overlay::before(&seen, changes), Overlay::after(&seen, changes));
     let verdict =

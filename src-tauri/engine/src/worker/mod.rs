@@ -2,6 +2,7 @@
 
 mod drive;
 mod judge;
+mod material;
 mod page;
 mod pipeline;
 mod recovery;

@@ -23,7 +23,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let settings = Settings::load(&store.home().settings_file)?;
     let project = Project::open(&run.project)?;
 
-    let is_checked = settings.check_pages && run.kind != Kind::Chat;
+    let is_checked = settings.check_pages && matches!(run.kind, Kind::Tweak | Kind::Bake);
     let mut page_check = is_checked.then(|| PageCheck::begin(store, &project, &run.spec));
 
     let (spec, files) = (run.spec.clone(), project.clone());
@@ -37,6 +37,15 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     harness::check_payer(&launch, &store::runs::key_marks(store, id).await?)?;
 
     let shadow = Arc::new(shadow);
+    if !super::material::provide(store, &run, &shadow).await? {
+        return runs::advance(
+            store,
+            id,
+            Next::stage(Status::Done, "Nothing has happened since the last sync"),
+        )
+        .await
+        .map(drop);
+    }
     let (mut asked, mut stage) = (prompt.clone(), format!("{} is working", launch.name()));
     let mut repairs = if launch.runner() == Runner::Builtin { 0 } else { settings.repair_turns };
     let result = loop {

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use fettle_engine::Home;
 use fettle_engine::api::Engine;
-use fettle_engine::model::{Result, RunSpec};
+use fettle_engine::model::{IoContext, Kind, Result, RunSpec};
 
 use crate::arguments::{self, Command, JobsCommand, KnobsCommand};
 use crate::reply::{self, Reply};
@@ -65,6 +65,23 @@ pub async fn run(folder: Option<PathBuf>, command: Command, as_json: bool) -> Re
             let project = &project().await?;
             let spec = jobs::chat_turn(engine, project, message, page.page.as_deref()).await?;
             jobs::queue(engine, project, spec, options).await
+        }
+        Command::Init(options) => {
+            let project = &project().await?;
+            engine.start_almanac(project).await?;
+            jobs::queue(engine, project, RunSpec::of(Kind::Build), options).await
+        }
+        Command::Ingest { inputs, options } => {
+            let whole = |input: &PathBuf| std::path::absolute(input).or_cannot("find", input.display());
+            let inputs = inputs.iter().map(whole).collect::<Result<_>>()?;
+            jobs::queue(engine, &project().await?, RunSpec { inputs, ..RunSpec::of(Kind::Ingest) }, options)
+                .await
+        }
+        Command::Garden(options) => {
+            jobs::queue(engine, &project().await?, RunSpec::of(Kind::Garden), options).await
+        }
+        Command::Sync(options) => {
+            jobs::queue(engine, &project().await?, RunSpec::of(Kind::Ingest), options).await
         }
         Command::Jobs { command } => match command.unwrap_or(JobsCommand::List { all: false }) {
             JobsCommand::List { all } => jobs::list(engine, project_if(!all).await?.as_ref()).await,

@@ -160,7 +160,11 @@ fn error_row(error: &Error, retrying: bool) -> Vec<Line> {
     if !retrying {
         return super::error(error);
     }
-    vec![cell(style::NOTICE, "↻ ").wrapping_here().plain(&error.message).with(style::QUIET, " Tried again.")]
+    let mut lines = error.message.lines();
+    let first = cell(style::NOTICE, "↻ ").wrapping_here().plain(lines.next().unwrap_or_default());
+    std::iter::once(first.with(style::QUIET, " Tried again."))
+        .chain(lines.map(|line| indented().plain(line)))
+        .collect()
 }
 
 fn finding(text: &str, has_pictures: bool) -> Vec<Line> {

@@ -95,7 +95,7 @@ impl Alert {
             (Some(hold), _) => hold.to_string(),
             (_, Some(error)) => format!("{error} {}", error.fix.as_deref().unwrap_or_default()),
             _ if run.status == Status::Applied => format!("Changed {}", name_paths(&paths)),
-            _ if run.status == Status::Done => "The chat has answered".to_owned(),
+            _ if run.status == Status::Done && run.spec.chat.is_some() => "The chat has answered".to_owned(),
             _ => "Nothing was changed".to_owned(),
         };
         let title = format!("{}: {}", state(run), one_line(&run.title, WIDTH));

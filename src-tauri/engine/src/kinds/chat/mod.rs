@@ -19,6 +19,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Prompt {
     let page = spec.page.as_ref().and_then(|path| Page::read(files, path).ok());
     let mut sections = Vec::from_iter(guidance_section(spec));
     sections.extend(app::route_section(spec, page.as_ref()));
+    sections.extend(super::almanac::section(files));
     sections.extend(
         page.iter()
             .flat_map(|page| [files_section(spec, page, files), knobs_section(&knobs::read(page, None))]),

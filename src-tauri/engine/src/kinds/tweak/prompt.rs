@@ -33,6 +33,7 @@ pub fn prompt(spec: &RunSpec, files: &dyn Files) -> Result<Prompt> {
     sections.extend(element_section(spec));
     sections.extend(super::variant::section(spec));
     sections.extend(guidance_section(spec));
+    sections.extend(crate::kinds::almanac::section(files));
     sections.extend(app::route_section(spec, Some(&page)));
     sections.extend([files_section(spec, &page, files), knobs_section(&knobs::read(&page, None))]);
     let system = [include_str!("role.md"), include_str!("../knobs.md"), include_str!("rules.md")].join("\n");
