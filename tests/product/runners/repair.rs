@@ -57,3 +57,12 @@ fn a_result_that_stays_broken_fails_and_can_still_be_applied() {
         assert_applied(&bed.json(&["jobs", "resolve", id_of(&job), "apply"]));
     }
 }
+
+#[test]
+fn a_repair_that_dies_still_warns_of_what_the_first_result_does() {
+    let bed = Bed::new(Runner::Claude);
+    bed.model.play(unwired().write("package.json", "{}"));
+    bed.model.always(Script::new().refuse(401));
+    let job = bed.tweak();
+    assert!(job["error"]["message"].as_str().unwrap().contains("package.json, which tools run"), "{job:#}");
+}

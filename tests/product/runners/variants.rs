@@ -79,3 +79,16 @@ fn a_variant_is_applied_with_its_suggestions_and_refuses_values_that_do_not_fit(
     bed.fettle(&["undo"]).success();
     assert_eq!(bed.snapshot(), before);
 }
+
+#[test]
+fn a_second_variant_cannot_be_insisted_on_while_another_is_kept() {
+    let bed = Bed::new(Runner::Claude);
+    bed.settings("repair_turns = 0");
+    bed.model.always(Script::new().write("no-knobs.css", "p {}"));
+    let jobs = bed.json(&["tweak", "--variants", "2", "--wait"]);
+    let apply = |at: usize| bed.fettle(&["jobs", "resolve", id_of(&jobs[at]), "apply"]);
+    apply(0).success();
+    assert!(apply(1).stderr.contains("Another direction of this request was kept"));
+    bed.fettle(&["undo"]).success();
+    apply(1).success();
+}

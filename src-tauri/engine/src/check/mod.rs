@@ -148,6 +148,10 @@ impl Bench {
         };
         let mut trial = Trial { subject, changes, claims, after, before: None, verdict: Verdict::default() };
         let outcome = trial.run(self).await;
+        // A page's errors may quote its server, and the agent is about to read them.
+        for finding in &mut trial.verdict.findings {
+            finding.text = trial.after.stage.masked(&finding.text);
+        }
         for shown in trial.before.into_iter().chain([trial.after]) {
             shown.stage.stop().await;
         }

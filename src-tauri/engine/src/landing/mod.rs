@@ -61,11 +61,12 @@ pub async fn apply(store: &Store, project: &Project, id: &RunId, on_drift: OnDri
     apply_with(&Writer::lock(store, project).await?, store, project, id, on_drift).await
 }
 
-/// What a held result would do to today's files: merged with later edits, or over them where the two clash.
+/// What a held result would do to today's files: merged with later edits, or over them where the two do not fit.
 pub async fn outlook(store: &Store, project: &Project, run: &RunRecord) -> Result<Vec<Change>> {
     let result = changes::get(store, Owner::Result(&run.id)).await?;
     let carried = Writer::lock(store, project).await?.carry(result).await?;
-    let has_clash = carried.iter().any(|file| file.outcome == Outcome::Clash);
+    let has_clash = carried.iter().any(|file| file.outcome == Outcome::Clash)
+        || matches!(run.hold, Some(Hold::Conflict { merge_obstacle: Some(_), .. }));
     Ok(carried.into_iter().map(|file| if has_clash { file.forced } else { file.merged }).collect())
 }
 
@@ -80,6 +81,10 @@ async fn apply_with(
     let run = store::runs::get(store.pool(), id).await?;
     if !run.status.may_become(Status::Applying) || run.changes.is_empty() {
         return Err(runs::not_now(&run, "applied"));
+    }
+    if let Some(kept) = store::runs::kept_rival(store, &run).await? {
+        let message = format!("Another direction of this request was kept, as job {}.", kept.short());
+        return Err(Error::new(ErrorCode::WrongStatus, message).with_fix("Undo that one first."));
     }
     let result = changes::get(store, Owner::Result(id)).await?;
     let mut plan = plan(writer, store, project, &run, &result, on_drift).await?;

@@ -1,6 +1,7 @@
 //! A project shown as it would be with some of its files replaced. The project itself is never written.
 
 mod build;
+mod secrets;
 mod server;
 #[cfg(test)]
 mod tests;
@@ -76,6 +77,11 @@ impl Stage {
 
     pub fn origin(&self) -> String {
         self.preview.origin()
+    }
+
+    /// Takes the values of the env files that its server was given out of a text.
+    pub fn masked(&self, text: &str) -> String {
+        self.workshop.as_ref().map(Workshop::secrets).unwrap_or_default().mask(text)
     }
 
     /// Returns once all that it started is gone.

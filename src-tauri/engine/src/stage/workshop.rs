@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::secrets::Secrets;
 use super::{Replacements, cannot_stage};
 use crate::model::{Change, Error, IoContext, ProjectPath, Result, Setup, name_paths, same_content};
 use crate::os::{self, Home, Janitor, Sandbox};
@@ -21,8 +22,6 @@ const SETTINGS: [(&str, &str); 4] = [
 ];
 /// How the names of caches among the packages begin. Other dot-folders, such as `.pnpm` and `.prisma`, hold code.
 const CACHES: [&str; 5] = [".cache", ".vite", ".astro", ".tmp", ".nitro"];
-/// Shorter values, such as `true` or `3000`, are no secret and would be found everywhere.
-const SHORTEST_SECRET: usize = 8;
 
 /// The shadow goes when this is dropped and its tasks have ended, since a build copies env values into its output.
 pub struct Workshop {
@@ -91,16 +90,11 @@ impl Workshop {
 
     /// Adds a log to an error, without the values in the env files: an agent may come to read it.
     pub fn explain(&self, error: Error, log: String) -> Error {
-        let texts: Vec<_> = self.env_files.iter().flat_map(std::fs::read_to_string).collect();
-        let lines = texts.iter().flat_map(|text| text.lines());
-        let values = lines.filter_map(|line| {
-            Some(line.split_once('=')?.1.split(" #").next()?.trim().trim_matches(['"', '\'']))
-        });
-        error.with_log(
-            values
-                .filter(|value| value.len() >= SHORTEST_SECRET)
-                .fold(log, |log, value| log.replace(value, "•••")),
-        )
+        error.with_log(self.secrets().mask(&log))
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        Secrets::in_env_files(self.env_files.iter().flat_map(std::fs::read_to_string))
     }
 
     /// Returns once its tasks and the shadow are gone.

@@ -117,6 +117,18 @@ pub async fn of_set(store: &Store, set: &VariantsId) -> Result<Vec<RunRecord>> {
     Ok(sqlx::query_as(select).bind(set).fetch_all(store.pool()).await?)
 }
 
+/// The variant of the same request that is in the project, if any.
+pub async fn kept_rival(store: &Store, run: &RunRecord) -> Result<Option<RunId>> {
+    let Some(variant) = &run.spec.variant else { return Ok(None) };
+    let select =
+        "SELECT id FROM runs WHERE project = ? AND status = 'applied' AND spec_json ->> '$.variant.set' = ?";
+    Ok(sqlx::query_scalar(select)
+        .bind(text(&run.project))
+        .bind(&variant.set)
+        .fetch_optional(store.pool())
+        .await?)
+}
+
 pub async fn revision(store: &Store) -> Result<i64> {
     Ok(sqlx::query_scalar("SELECT coalesce(max(revision), 0) FROM runs").fetch_one(store.pool()).await?)
 }

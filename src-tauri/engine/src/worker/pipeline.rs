@@ -38,26 +38,26 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
 
     let shadow = Arc::new(shadow);
     if !super::material::provide(store, &run, &shadow).await? {
-        return runs::advance(
-            store,
-            id,
-            Next::stage(Status::Done, "Nothing has happened since the last sync"),
-        )
-        .await
-        .map(drop);
+        let done = Next::stage(Status::Done, "Nothing has happened since the last sync");
+        return runs::advance(store, id, done).await.map(drop);
     }
     let (mut asked, mut stage) = (prompt.clone(), format!("{} is working", launch.name()));
     let mut repairs = if launch.runner() == Runner::Builtin { 0 } else { settings.repair_turns };
+    let mut refused = Vec::new();
     let result = loop {
         let run = runs::advance(store, id, Next::stage(Status::Running, stage)).await?;
-        drive(store, &run, &launch, &shadow, asked, settings.timeout(run.kind), &stop).await?;
+        if let Err(error) =
+            drive(store, &run, &launch, &shadow, asked, settings.timeout(run.kind), &stop).await
+        {
+            break Judged { changes: refused, refusal: Some(error) };
+        }
         let judged = judge(store, &run, &shadow, page_check.as_mut(), &stop).await?;
         let Some(refusal) =
             judged.refusal.clone().filter(|it| it.code == ErrorCode::InvalidResult && repairs > 0)
         else {
             break judged;
         };
-        repairs -= 1;
+        (repairs, refused) = (repairs - 1, judged.changes);
         (asked, stage) = (kinds::repair(&prompt, &refusal), format!("{} is mending that", launch.name()));
         runs::setback(store, id, refusal).await?;
     };
