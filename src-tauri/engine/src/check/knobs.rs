@@ -20,7 +20,7 @@ const SECOND_CHANCES: [Scene; 4] = [
 ];
 
 /// What came of a knob's first turn.
-pub struct Turn {
+pub struct FirstTurn {
     name: String,
     /// Whether the first screen changed at once.
     shows: bool,
@@ -44,7 +44,7 @@ struct Replay {
 }
 
 /// Takes a knob of the loaded page through its values and back.
-pub async fn turn(probe: &mut Probe, knob: &Knob) -> Result<Turn> {
+pub async fn turn(probe: &mut Probe, knob: &Knob) -> Result<FirstTurn> {
     let (values, earlier) = (values(knob), probe.report().await?);
     let rest = probe.picture(None).await?;
     set(probe, values.iter().take(1).map(|value| setting(knob, value)).collect(), 0).await?;
@@ -52,7 +52,7 @@ pub async fn turn(probe: &mut Probe, knob: &Knob) -> Result<Turn> {
     for value in values.iter().chain([&knob.value]) {
         set(probe, vec![setting(knob, value)], 300).await?;
     }
-    Ok(Turn {
+    Ok(FirstTurn {
         name: knob.name.clone(),
         shows: rest.first_difference(&turned, &earlier.restless).is_some(),
         earlier_errors: earlier.errors,
@@ -61,7 +61,7 @@ pub async fn turn(probe: &mut Probe, knob: &Knob) -> Result<Turn> {
     })
 }
 
-impl Turn {
+impl FirstTurn {
     /// Made-up text may be no address or date, so what a text knob throws is not held against it.
     fn fault(&self, knob: &Knob) -> Option<&PageError> {
         let faults = errors::beyond(&self.earlier_errors, &self.report).faults;
@@ -75,7 +75,7 @@ impl Trial<'_> {
         probes: &mut [Probe; 2],
         before: &[Sight],
         after: &[Sight],
-        mut turns: Vec<Turn>,
+        mut turns: Vec<FirstTurn>,
     ) -> Result<()> {
         for Claim { knob, is_new, is_on_page } in &self.claims.knobs {
             let name = &knob.name;

@@ -235,7 +235,7 @@ async fn tour(
     probes: &mut [Probe; 2],
     url: &str,
     knobs: &[Claim],
-) -> Result<(Vec<Sight>, Vec<knobs::Turn>), Mishap> {
+) -> Result<(Vec<Sight>, Vec<knobs::FirstTurn>), Mishap> {
     async fn see(probe: &mut Probe, url: &str, scene: Scene) -> Result<Sight, Mishap> {
         probe.see(url, scene, 0).await.map_err(|error| (scene.to_string(), error))
     }
