@@ -94,7 +94,7 @@ impl Trial<'_> {
                     let text = format!(
                         "“{name}” is never declared: the running page does not reach its dc_set_props call."
                     );
-                    self.condemn(text, Pictures::of(&before[0].picture, &after[0].picture, &[]));
+                    self.verdict.find(text, Pictures::of(&before[0].picture, &after[0].picture, &[]));
                 }
                 continue;
             };
@@ -108,17 +108,12 @@ impl Trial<'_> {
                 self.verdict.find(format!("Turning “{name}” causes an error: {error}"), turn.pictures);
                 continue;
             }
-            if self.claims.forgives_dead_knobs {
-                // A closer look takes seconds, and could only end in a note too.
-                self.verdict.notes.push(format!("Turning “{name}” showed nothing on the first screen."));
-                continue;
-            }
             match self.effect(probes, knob).await {
                 Ok(Effect::Seen) => {}
                 Ok(Effect::Unseen(why)) => {
                     self.verdict.notes.push(format!("Turning “{name}” showed nothing. {why}"))
                 }
-                Ok(Effect::None) => self.condemn(dead(knob), turn.pictures),
+                Ok(Effect::None) => self.verdict.find(dead(knob), turn.pictures),
                 Err(error) if error.code == ErrorCode::InvalidResult => {
                     self.verdict.find(format!("When “{name}” is turned: {error}"), turn.pictures);
                 }
@@ -126,14 +121,6 @@ impl Trial<'_> {
             }
         }
         Ok(())
-    }
-
-    fn condemn(&mut self, text: String, pictures: Pictures) {
-        if self.claims.forgives_dead_knobs {
-            self.verdict.notes.push(text)
-        } else {
-            self.verdict.find(text, pictures)
-        }
     }
 
     async fn worked_before(&mut self, probe: &mut Probe, knob: &Knob) -> Result<bool> {

@@ -73,6 +73,9 @@ impl Trial<'_> {
             let again = one.see(&before_url, scene, seed).await?;
             ignored.extend(before.picture.band_of_differences(&again.picture));
         }
+        // Two views can also paint one page differently, so the last word goes to a pair from the same one.
+        let beside = one.see(&self.after.url, scene, 0).await?;
+        ignored.extend(after.picture.band_of_differences(&beside.picture));
         let Some(row) = before.picture.first_difference(&after.picture, &ignored) else { return Ok(false) };
         self.verdict.find(
             sentence(scene, row, &differences),

@@ -31,8 +31,6 @@ const PATIENCE: Duration = Duration::from_secs(240);
 pub struct Claims {
     pub knobs: Vec<Claim>,
     pub keeps_look: bool,
-    /// Whether a knob that does nothing is only noted.
-    pub forgives_dead_knobs: bool,
 }
 
 /// A knob that the sources declare.

@@ -357,3 +357,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_button_with_a_radius_that_cannot_be_scaled_gets_no_dead_knob() {
+    let wired =
+        run(ideas, &with_css(".btn { background: #d9480f; border-radius: 999px }"), "index.html").unwrap();
+    assert!(knobs_of(&wired, "index.html").iter().all(|knob| !knob.starts_with("radius")));
+}

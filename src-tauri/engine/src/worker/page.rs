@@ -43,7 +43,10 @@ pub async fn check(
 
 async fn claims(project: &Project, run: &RunRecord, changes: &[Change], is_static: bool) -> Result<Claims> {
     let (project, spec, changes) = (project.clone(), run.spec.clone(), changes.to_vec());
-    let forgives_dead_knobs = run.runner == Some(Runner::Builtin);
+    // The builtin runner could not mend a dead knob, and turning all of its own takes seconds.
+    if run.runner == Some(Runner::Builtin) {
+        return Ok(Claims { knobs: Vec::new(), keeps_look: true });
+    }
     os::blocking(move || {
         let (before, after) = (Overlay::before(&project, &changes), Overlay::after(&project, &changes));
         let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();
@@ -74,7 +77,7 @@ async fn claims(project: &Project, run: &RunRecord, changes: &[Change], is_stati
             .map(|it| claim(it, true))
             .chain(others.iter().map(|it| claim(it, is_static && !is_elsewhere(it))));
         let keeps_look = spec.kind == Kind::Bake || kinds::is_ideas(&spec);
-        Ok(Claims { knobs: knobs.collect(), keeps_look, forgives_dead_knobs })
+        Ok(Claims { knobs: knobs.collect(), keeps_look })
     })
     .await
 }

@@ -101,6 +101,7 @@ fn first_rounding<'a>(survey: &'a Survey) -> Option<Rewrite<'a>> {
         (is_control(style) || style.selectors.iter().any(is_named))
             && survey.use_of(style, style).weight >= 1.0
             && (has_reset || styles.rule_of(style).any(is_look))
+            && styles.rule_of(style).all(|other| family_of(other) != Some(Family::Radius))
     };
     survey.open().filter(is_button).find_map(|style| {
         let [selector] = &style.selectors[..] else { return None };
