@@ -1,8 +1,7 @@
-//! What the page check adds to a static page's job. Pass a folder with an `index.html` to measure Instant ideas on it.
+//! What the page check adds to a static page's job.
 //!
-//!     cargo build --release --workspace && cargo run --release --example page_check
+//!     cargo build --workspace --bins --examples && target/debug/examples/page_check
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fettle_tests::{Bed, Gate, Runner, page};
@@ -12,22 +11,12 @@ const ROUNDS: usize = 5;
 const THINKING: Duration = Duration::from_secs(3);
 
 fn main() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src-tauri/assets/sample");
-    let site = std::env::args_os().nth(1).map_or(sample, Into::into);
-    compare("An agent's tweak", &tweak);
-    compare("Instant ideas, with no model's time to hide in", &|is_checked| instant(&site, is_checked));
-}
-
-fn compare(name: &str, job: &dyn Fn(bool) -> Duration) {
     let [without, with] = [false, true].map(|is_checked| {
-        let mut times = [(); ROUNDS].map(|()| job(is_checked));
+        let mut times = [(); ROUNDS].map(|()| tweak(is_checked));
         times.sort();
         times[ROUNDS / 2]
     });
-    println!(
-        "{name}: {without:.2?} unchecked, {with:.2?} checked, {:.2?} added",
-        with.saturating_sub(without)
-    );
+    println!("{without:.2?} unchecked, {with:.2?} checked, {:.2?} added", with.saturating_sub(without));
 }
 
 /// From the model's last word to the job's end.
@@ -43,14 +32,6 @@ fn tweak(is_checked: bool) -> Duration {
         gate.open();
         job.join().map_or(Duration::MAX, |ended| ended - answered)
     })
-}
-
-fn instant(site: &Path, is_checked: bool) -> Duration {
-    let mut bed = Bed::without_runner();
-    let _desktop = bed.add_display();
-    assert!(bed.command("cp").arg("-R").arg(site.join(".")).arg(".").status().is_ok_and(|it| it.success()));
-    let began = Instant::now();
-    run(&bed, &["tweak", "--runner", "builtin", "--wait"], is_checked) - began
 }
 
 /// Gives the moment at which the job ended.

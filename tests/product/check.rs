@@ -109,10 +109,10 @@ fn a_picture_that_never_arrives_fails_nothing() {
 }
 
 #[test]
-fn instant_ideas_and_its_bake_pass() {
+fn instant_ideas_waits_for_no_check_and_its_bake_passes() {
     let mut bed = Bed::without_runner();
     let _desktop = bed.add_display();
-    assert_applies_saying(&bed, &bed.json(&["tweak", "--runner", "builtin", "--wait"]), PASSED);
+    assert!(!bed.fettle(&["tweak", "--wait"]).success().stderr.contains(PASSED));
     assert_applies_saying(&bed, &bed.json(&["bake", "--wait"]), PASSED);
 }
 

@@ -7,7 +7,7 @@ import type { PageError, Setting } from "../protocol";
 import { seedChance } from "./chance";
 import { nextFrame, nextTask, takeOverTime } from "./clock";
 import { watchListeners } from "./listeners";
-import { restlessBoxes, revealEverything, stillAnimations } from "./still";
+import { hideScrollBars, restlessBoxes, revealEverything, stillAnimations } from "./still";
 import { survey, visibleText } from "./survey";
 import { watchUses } from "./uses";
 
@@ -21,6 +21,7 @@ const unloadedCode: string[] = [];
 let errors: PageError[] = [];
 const collectErrors = watchErrors((all) => (errors = all));
 revealEverything();
+hideScrollBars();
 
 addEventListener(
   "error",

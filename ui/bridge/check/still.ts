@@ -55,3 +55,10 @@ export function restlessBoxes() {
     return [left + x, top + y, right + x, bottom + y].map((edge) => Math.max(0, Math.round(edge)));
   });
 }
+
+/** Whether WebKit leaves room for a styled scroll bar depends on how often it happened to lay the page out. */
+export function hideScrollBars() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("::-webkit-scrollbar { display: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}

@@ -14,8 +14,10 @@ impl Secrets {
         let mut values = Vec::new();
         for text in texts {
             for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
-                let value = line.split_once('=').map_or(line, |(_, value)| value);
-                let readings = [line, value, value.split(" #").next().unwrap_or(value)];
+                let named =
+                    line.split_once('=').filter(|(_, value)| !value.trim_matches(['=', '"']).is_empty());
+                let value = named.map_or(line, |(_, value)| value);
+                let readings = [value, value.split(" #").next().unwrap_or(value)];
                 values.extend(readings.map(|it| it.trim().trim_matches(['"', '\'']).to_owned()));
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::check::{Claim, Claims, Finding, PageCheck};
 use crate::landing::review;
-use crate::model::{Change, Event, Files, Kind, Knob, Overlay, ProjectPath, Result, RunRecord, Runner, Way};
+use crate::model::{Change, Event, Files, Kind, Knob, Overlay, ProjectPath, Result, RunRecord, Way};
 use crate::page::{Language, has_word};
 use crate::project::Project;
 use crate::store::{self, Store};
@@ -43,10 +43,6 @@ pub async fn check(
 
 async fn claims(project: &Project, run: &RunRecord, changes: &[Change], is_static: bool) -> Result<Claims> {
     let (project, spec, changes) = (project.clone(), run.spec.clone(), changes.to_vec());
-    // The builtin runner could not mend a dead knob, and turning all of its own takes seconds.
-    if run.runner == Some(Runner::Builtin) {
-        return Ok(Claims { knobs: Vec::new(), keeps_look: true });
-    }
     os::blocking(move || {
         let (before, after) = (Overlay::before(&project, &changes), Overlay::after(&project, &changes));
         let changed: Vec<_> = changes.iter().map(|change| change.path.clone()).collect();

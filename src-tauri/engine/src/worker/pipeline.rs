@@ -23,8 +23,13 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let settings = Settings::load(&store.home().settings_file)?;
     let project = Project::open(&run.project)?;
 
-    let is_checked = settings.check_pages && matches!(run.kind, Kind::Tweak | Kind::Bake);
-    let mut page_check = is_checked.then(|| PageCheck::begin(store, &project, &run.spec));
+    // Instant ideas only rewrites values, and with no model's time to hide in, the check would be most of its wait.
+    let is_checked = |runner| {
+        settings.check_pages
+            && (run.kind == Kind::Bake || (run.kind == Kind::Tweak && runner != Some(Runner::Builtin)))
+    };
+    let mut page_check =
+        is_checked(run.spec.runner.or(settings.runner)).then(|| PageCheck::begin(store, &project, &run.spec));
 
     let (spec, files) = (run.spec.clone(), project.clone());
     let is_free = os::blocking(move || Ok(kinds::needs_no_model(&spec, &files))).await?;
@@ -33,6 +38,7 @@ pub async fn execute(store: Store, run: RunRecord, stop: CancellationToken) -> R
     let prepared = async { tokio::try_join!(prepare_shadow(store, &project, &run.spec), launch) };
     let ((shadow, prompt), launch) =
         stop.run_until_cancelled(prepared).await.ok_or_else(super::interrupted)??;
+    page_check.take_if(|_| !is_checked(Some(launch.runner())));
     store::runs::set_runner(store, id, launch.runner(), launch.model()).await?;
     harness::check_payer(&launch, &store::runs::key_marks(store, id).await?)?;
 
