@@ -147,13 +147,15 @@ impl Bench {
         let mut trial = Trial { subject, changes, claims, after, before: None, verdict: Verdict::default() };
         let outcome = trial.run(self).await;
         // A page's errors may quote its server, and the agent is about to read them.
-        for finding in &mut trial.verdict.findings {
-            finding.text = trial.after.stage.masked(&finding.text);
+        let Verdict { findings, notes } = &mut trial.verdict;
+        for text in findings.iter_mut().map(|finding| &mut finding.text).chain(notes) {
+            *text = trial.after.stage.masked(text);
         }
         for shown in trial.before.into_iter().chain([trial.after]) {
             shown.stage.stop().await;
         }
-        outcome.map(|()| trial.verdict)
+        // What was found stands, even where the rest could not be looked at.
+        if trial.verdict.findings.is_empty() { outcome.map(|()| trial.verdict) } else { Ok(trial.verdict) }
     }
 }
 

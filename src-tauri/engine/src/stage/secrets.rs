@@ -27,7 +27,12 @@ impl Secrets {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, value| text.replace(value, "•••"))
+        self.0.iter().fold(text.to_owned(), |text, value| {
+            // A quotation that was cut short ends in the middle of a value.
+            let ends = (SHORTEST..value.len()).rev().filter(|&end| value.is_char_boundary(end));
+            let cut = ends.filter(|_| text.contains('…')).map(|end| format!("{}…", &value[..end]));
+            cut.fold(text.replace(value, "•••"), |text, start| text.replace(&start, "•••"))
+        })
     }
 }
 
@@ -42,5 +47,6 @@ mod tests {
         let secrets = Secrets::in_env_files([env.to_owned()].into_iter());
         let masked = secrets.mask("https://a.test/hush, abc #hushhush, hushAAAAAA, hushBBBB== on 3000");
         assert_eq!(masked, "•••, •••, •••, ••• on 3000");
+        assert_eq!(secrets.mask("was “https://a.test/hu…”"), "was “•••”");
     }
 }
